@@ -8,6 +8,7 @@ import {
   groupOf,
   type LabelSelector,
   type Namespace,
+  selects,
   type Snapshot,
 } from "@gatewatch/snapshot";
 import { type Behaviour, behaviourOf, gatesOf } from "./behaviour.ts";
@@ -32,6 +33,8 @@ export interface EnvironmentOptions {
   /** Runs expressions whose literals mix types, which a server refuses to store. */
   mixedLiterals?: boolean;
 }
+
+const NAME_LABEL = "kubernetes.io/metadata.name";
 
 function kindKey({ apiVersion, kind }: { apiVersion: string; kind: string }): string {
   return `${groupOf(apiVersion)}/${kind}`;
@@ -115,6 +118,8 @@ export class Environment {
 
   /** Whether a namespaceSelector takes in what is in this namespace. Undefined if its labels are not known. */
   selects(selector: LabelSelector, name: string): boolean | undefined {
+    const labels = this.#namespaces.get(name)?.metadata.labels;
+    if (labels?.[NAME_LABEL] === name) return selects(selector, labels);
     return selectsStored(selector, this.#namespace(name), name);
   }
 
@@ -130,7 +135,7 @@ export class Environment {
     const unread =
       !found && this.snapshot.coverage.some(({ resource, status }) => resource === "namespaces" && status !== "read");
     const { managedFields: _managed, ownerReferences: _owners, ...metadata } = found?.metadata ?? { name };
-    const known = { labels: { ...found?.metadata.labels, "kubernetes.io/metadata.name": name } };
+    const known = { labels: { ...found?.metadata.labels, [NAME_LABEL]: name } };
     return {
       metadata: {
         uid: UNKNOWN,

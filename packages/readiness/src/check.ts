@@ -17,9 +17,9 @@ export interface Proposal extends Pick<Fix, "title" | "description" | "givesUp">
   change: PatchOperation[];
 }
 
-/** A workload whose pods a finding keeps from going or coming back, or may. */
+/** Workloads whose pods a finding keeps from going or coming back, or may. */
 export interface Stranded {
-  workload: Workload;
+  workloads: Workload[];
   outcome: "refused" | "unknown";
   /** In the server's words, where it has any. */
   message: string;
@@ -40,7 +40,7 @@ export interface Observation {
   evidence?: Evidence[];
   /** Requests to show after that evidence, worst first. */
   hits?: Hit[];
-  workloads?: Stranded[];
+  stranded?: Stranded[];
   /**
    * Least disruptive first. A Change is a Proposal for any objects, and of `oneOf` the first that works is offered. A
    * Fix is advice or commands that cannot be replayed, and is passed on as it is.
@@ -48,8 +48,8 @@ export interface Observation {
   fixes?: (Proposal | Change | { oneOf: Change[] } | Fix)[];
   /** Also try the standard remedies on the subject, a webhook or policy: exclude `requests`, fail open, delete. */
   remedies?: boolean;
-  /** With `remedies`, also try exempting these namespaces. */
-  exempt?: string[];
+  /** With `remedies`, also try exempting the namespaces of these workloads. */
+  exempt?: Workload[];
   /** The upgrade's requests that the finding is about. */
   requests?: UpgradeRequest[];
   /** It only says what could happen. A fix that leaves no more than this has cleared the finding. */

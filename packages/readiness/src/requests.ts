@@ -14,7 +14,9 @@ import { qualified } from "./text.ts";
 const MOST_PODS = 20;
 
 function triedWith(context: Context, interceptor: Interceptor): UpgradeRequest[] {
-  const refused = podHits(context, interceptor, "user-pods").filter(({ effect }) => effect === "refused");
+  const refused = podHits(context, interceptor, "user-pods")
+    .map(({ hit }) => hit)
+    .filter(({ effect }) => effect === "refused");
   const hits = [...replay(context, interceptor), ...refused.slice(0, MOST_PODS)];
   return [...namedBy(context, interceptor), ...hits.map(({ upgrade }) => upgrade)];
 }

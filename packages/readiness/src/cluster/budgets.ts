@@ -22,5 +22,9 @@ const byWorkload = perWhole((context) => {
 });
 
 export function budgetsOver(context: Whole, workload: Workload): DisruptionBudget[] {
-  return sorted(byWorkload(context).get(workload) ?? []);
+  const { edits } = context.all;
+  if (!edits) return sorted(byWorkload(context).get(workload) ?? []);
+  const unedited = budgetsOver(edits.before, workload).filter((budget) => !edits.budgets.has(budget));
+  const edited = [...edits.budgets.values()].flat().filter((budget) => coveredBy(context, budget).includes(workload));
+  return sorted([...unedited, ...edited]);
 }

@@ -12,9 +12,13 @@ export function kept<Key, T>(table: Map<Key, T>, key: Key, compute: () => T): T 
   return value;
 }
 
+/** Each function that is made here has a place of its own in the lists that serve as caches. */
+let slots = 0;
+
 /** Computes an index once for a Cluster. */
 export function perCluster<T>(compute: (cluster: Cluster) => T): (cluster: Cluster) => T {
-  return (cluster) => (cluster.cache.get(compute) ?? kept(cluster.cache, compute, () => compute(cluster))) as T;
+  const slot = slots++;
+  return (cluster) => (cluster.cache[slot] ??= compute(cluster)) as T;
 }
 
 /** Computes once for a Cluster and all arguments that have the same key. */
@@ -28,27 +32,26 @@ export function perKey<Args extends unknown[], T>(
 
 /** Computes once for a Cluster and an object or name. A changed webhook or policy is another object. */
 export function perObject<Key, T>(compute: (cluster: Cluster, key: Key) => T): (cluster: Cluster, key: Key) => T {
-  const tables = perCluster(() => new Map<Key, T>());
-  return (cluster, key) => kept(tables(cluster), key, () => compute(cluster, key));
+  const slot = slots++;
+  return (cluster, key) => {
+    const table = (cluster.cache[slot] ??= new Map()) as Map<Key, T>;
+    let value = table.get(key);
+    if (value === undefined && !table.has(key)) table.set(key, (value = compute(cluster, key)));
+    return value as T;
+  };
 }
 
 /** A Context whatever its focus. */
-export type Whole = Omit<Context, keyof Focus>;
+export type Whole = Omit<Context, keyof Focus | "focusCache">;
 
 /** Computes once for a set of webhooks, policies and budgets, and so again for each fix that is tried. */
 export function perWhole<T>(compute: (context: Whole) => T): (context: Whole) => T {
-  const results = new WeakMap<Context["all"], T>();
-  return (context) => {
-    if (!results.has(context.all)) results.set(context.all, compute(context));
-    return results.get(context.all) as T;
-  };
+  const slot = slots++;
+  return (context) => (context.all.cache[slot] ??= compute(context)) as T;
 }
 
 /** Computes once for a Context with its focus. */
 export function perContext<T>(compute: (context: Context) => T): (context: Context) => T {
-  const results = new WeakMap<Context, T>();
-  return (context) => {
-    if (!results.has(context)) results.set(context, compute(context));
-    return results.get(context) as T;
-  };
+  const slot = slots++;
+  return (context) => (context.focusCache[slot] ??= compute(context)) as T;
 }

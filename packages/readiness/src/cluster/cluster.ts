@@ -40,5 +40,5 @@ export interface Cluster {
   /** As `type/name`, the webhooks that shared their name, and so their counters, when the scan was made. */
   namesakes: ReadonlySet<string>;
   /** See cache.ts. */
-  cache: Map<unknown, unknown>;
+  cache: unknown[];
 }

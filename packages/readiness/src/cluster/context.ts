@@ -14,10 +14,25 @@ export interface Focus {
   brief?: boolean;
 }
 
+/** Each edited item with what takes its place, which is nothing if it is deleted. */
+export type Replacements<T> = Map<T, T[]>;
+
+export interface Edits {
+  before: Context;
+  webhooks: Replacements<Webhook>;
+  budgets: Replacements<DisruptionBudget>;
+}
+
 /** All that a check may look at. */
 export interface Context extends Cluster, Focus {
   /** Whatever the focus is, for checks on how these combine. */
-  all: Pick<Focus, "webhooks" | "policies" | "budgets"> & { objects: Pick<Snapshot, Replaceable> };
+  all: Pick<Focus, "webhooks" | "policies" | "budgets"> & {
+    objects: Pick<Snapshot, Replaceable>;
+    cache: unknown[];
+    /** While a fix is tried, what it changes, so that an index of the rest need not be made again. */
+    edits?: Edits;
+  };
+  focusCache: unknown[];
 }
 
 export function createContext(
@@ -36,11 +51,13 @@ export function createContext(
     hops: hopsBetween(current, target),
     previous,
     namesakes: new Set([...byName].flatMap(([key, webhooks]) => (webhooks.length > 1 ? key : []))),
-    cache: new Map(),
+    confinedTo: undefined,
+    cache: [],
     ...focus,
     namespaces: undefined,
     brief: false,
-    all: { ...focus, objects: { webhookConfigurations, policies, policyBindings, disruptionBudgets } },
+    all: { objects: { webhookConfigurations, policies, policyBindings, disruptionBudgets }, cache: [], ...focus },
+    focusCache: [],
   };
 }
 
@@ -49,7 +66,7 @@ export function focusOn({ webhooks = [], policies = [], budgets = [], namespaces
 }
 
 export function focused(context: Context, { webhooks, policies, budgets, namespaces }: Focus, brief = false): Context {
-  return { ...context, webhooks, policies, budgets, namespaces, brief };
+  return { ...context, webhooks, policies, budgets, namespaces, brief, focusCache: [] };
 }
 
 export function snapshotOf({ snapshot, all }: Context): Snapshot {

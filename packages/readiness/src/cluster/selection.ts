@@ -1,24 +1,32 @@
 // Which workloads a namespaceSelector takes in.
 import type { LabelSelector, Workload } from "@gatewatch/snapshot";
-import { kept, perKey, perObject } from "./cache.ts";
+import { perKey } from "./cache.ts";
+import type { Cluster } from "./cluster.ts";
 import { replayedWorkloads } from "./drained.ts";
 import { environmentAt } from "./environment.ts";
 
-/** Gives undefined where the labels of the workload's namespace are not known. */
-type Selects = (workload: Workload) => boolean | undefined;
+export interface Selection {
+  /** All but those that it certainly leaves out. */
+  workloads: Workload[];
+  /** Those of them whose namespace's labels are not known. */
+  unsure: ReadonlySet<Workload>;
+}
 
-/** Equal selectors get the same function. */
-export const selectorOn = perKey(
+/** Equal selectors get the same Selection. */
+export const selectionOf: (cluster: Cluster, selector: LabelSelector) => Selection = perKey(
   JSON.stringify as (selector: LabelSelector) => string,
-  (cluster, selector): Selects => {
+  (cluster, selector) => {
+    const { matchLabels, matchExpressions } = selector;
+    const unsure = new Set<Workload>();
+    if (!matchLabels && !matchExpressions) return { workloads: replayedWorkloads(cluster), unsure };
+    // An exclusion adds an expression, and so has only to narrow what the labels select.
+    const wider = selectionOf(cluster, matchExpressions ? { matchLabels } : {});
     const environment = environmentAt(cluster, cluster.hops[0] ?? cluster.target);
-    const answers = new Map<string, boolean | undefined>();
-    return ({ metadata: { namespace = "" } }) =>
-      answers.get(namespace) ?? kept(answers, namespace, () => environment.selects(selector, namespace));
+    const workloads = wider.workloads.filter((workload) => {
+      const answer = environment.selects(selector, workload.metadata.namespace ?? "");
+      if (answer === undefined) unsure.add(workload);
+      return answer !== false;
+    });
+    return { workloads, unsure };
   },
-);
-
-/** All but those that it certainly leaves out. */
-export const workloadsWithin = perObject((cluster, selects: Selects): Workload[] =>
-  replayedWorkloads(cluster).filter((workload) => selects(workload) !== false),
 );

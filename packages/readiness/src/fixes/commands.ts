@@ -3,7 +3,7 @@ import { existsIn, getIn, type JSONPatchDocument, parseJSONPointer, revertJSONPa
 import { kubectl, objectArguments, quote } from "../kubectl.ts";
 import type { PatchOperation } from "../report.ts";
 import { subjectOf } from "../subject.ts";
-import { type Edit, edited } from "./change.ts";
+import { type Edit, edited, isConfiguration } from "./change.ts";
 import { differences } from "./differences.ts";
 import { undoMarkFor } from "./undo-mark.ts";
 
@@ -51,10 +51,8 @@ function inverse(edit: Required<Edit>): PatchOperation[] {
   // The API server leaves out an empty list or map, and `null` tests for absence.
   const stored = (value: unknown): unknown => (Array.isArray(value) && value.length === 0 ? null : value);
   const tests = written.map(({ path }): PatchOperation => ({ op: "test", path, value: stored(valueAt(after, path)) }));
-  const emptied = (after ? differences(edit.object, after) : [])
-    .filter(
-      ({ webhook, path, written: value }) => !webhook && value === undefined && valueAt(after, path) !== undefined,
-    )
+  const emptied = (after && !isConfiguration(after) ? differences(edit.object, after) : [])
+    .filter(({ path, written: value }) => value === undefined && valueAt(after, path) !== undefined)
     .flatMap(({ path }): PatchOperation[] => [
       { op: "test", path, value: null },
       { op: "add", path, value: valueAt(after, path) },

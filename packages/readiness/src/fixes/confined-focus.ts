@@ -8,7 +8,7 @@ import { environmentAt } from "../cluster/environment.ts";
 import { isBlindToPods } from "../replay/cohorts.ts";
 import { stepsNamedBy } from "../replay/pod-hits.ts";
 import { DRAIN_STEPS } from "../replay/pod-life.ts";
-import { conditionsOf, type Interceptor, isWebhook, namespaceSelectorOf } from "../subject.ts";
+import { conditionsOf, type Interceptor, namespaceSelectorOf } from "../subject.ts";
 import type { Trial } from "./trial.ts";
 
 const readsNamespaces = perWhole(({ all }) => /\bnamespaceObject\b/.test(JSON.stringify(all.objects.policies)));
@@ -39,7 +39,7 @@ function seesPodsIn(context: Context, namespaces: (string | undefined)[], interc
 
 /** Whether what a pod holds can stop a drain at this one, or make one of its conditions error. */
 function bearsOnPath(context: Context, interceptor: Interceptor): boolean {
-  if (isWebhook(interceptor) && isBlindToPods(interceptor)) return false;
+  if (isBlindToPods(context, interceptor)) return false;
   return conditionsOf(interceptor).length > 0 || stepsNamedBy(context, interceptor).some((it) => DRAIN_STEPS.has(it));
 }
 

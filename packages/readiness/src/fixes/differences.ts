@@ -29,6 +29,7 @@ function stored(value: unknown, key = ""): unknown {
 }
 
 function between(from: unknown, to: unknown, at: string[]): Difference[] {
+  if (from === to) return [];
   const [original, written] = [from, to].map((value) => stored(value, at.at(-1)));
   if (isDeepStrictEqual(original, written)) return [];
   if (isFields(original) && isFields(written)) {

@@ -1,6 +1,13 @@
 import { compareMinors } from "@gatewatch/reference";
 import { PROVIDER_IDENTITIES } from "@gatewatch/reference/requests";
-import { groupBy, type KubeObject, type Labels, type LabelSelector, type NamedExpression } from "@gatewatch/snapshot";
+import {
+  groupBy,
+  type KubeObject,
+  type Labels,
+  type LabelSelector,
+  type NamedExpression,
+  type Workload,
+} from "@gatewatch/snapshot";
 import type { Context } from "../cluster/context.ts";
 import { systemNamespaces } from "../cluster/system-workloads.ts";
 import type { UpgradeRequest } from "../replay/upgrade-request.ts";
@@ -167,9 +174,11 @@ export function* exclusions(context: Context, interceptor: Interceptor, requests
 /** A longer list is no longer an exception, and nobody would review it. */
 const MOST_EXEMPTED = 50;
 
-/** Lets past all that is in these namespaces. */
-export function exemption(interceptor: Interceptor, namespaces: string[]): Change[] {
-  if (namespaces.length > MOST_EXEMPTED) return [];
+/** Lets past all that is in the namespaces of these workloads. */
+export function exemption(interceptor: Interceptor, workloads: Workload[]): Change[] {
+  const distinct = new Set(workloads.map(({ metadata }) => metadata.namespace ?? "default"));
+  if (distinct.size > MOST_EXEMPTED) return [];
+  const namespaces = [...distinct].sort();
   const change = toChange(interceptor, { namespaces, labels: [], conditions: [] });
   const description = "Other namespaces are still checked. Run the undo once the workloads there would pass.";
   return change ? [{ ...change, title: `Exempt ${list(namespaces.map(code))}`, description }] : [];

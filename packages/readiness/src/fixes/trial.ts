@@ -1,8 +1,14 @@
 // The cluster as a fix would leave it.
 import { type BoundPolicy, listPolicies, type Webhook, webhooksOf } from "@gatewatch/admission";
-import { createSnapshot, groupBy, type KubeObject, type WebhookConfiguration } from "@gatewatch/snapshot";
+import {
+  createSnapshot,
+  type DisruptionBudget,
+  groupBy,
+  type KubeObject,
+  type WebhookConfiguration,
+} from "@gatewatch/snapshot";
 import { perWhole } from "../cluster/cache.ts";
-import { type Context, createContext, snapshotOf } from "../cluster/context.ts";
+import { type Context, createContext, type Replacements, snapshotOf } from "../cluster/context.ts";
 import { systemNamespaces } from "../cluster/system-workloads.ts";
 import { type Edit, edited } from "./change.ts";
 
@@ -16,24 +22,21 @@ export interface Trial {
   policies: Replacements<BoundPolicy>;
 }
 
-/** Each edited item with what takes its place, which is nothing if it is deleted. */
-type Replacements<T> = Map<T, T[]>;
-
 /** A copy of the list with the replacements made, or the list itself if it holds none of the edited items. */
 function replaced<T>(items: T[], replacements: Replacements<T>): T[] {
-  return [...replacements].reduce((list, [item, next]) => {
+  let list = items;
+  for (const [item, next] of replacements) {
     const at = list.indexOf(item);
-    return at < 0 ? list : list.toSpliced(at, 1, ...next);
-  }, items);
+    if (at >= 0) list = list.toSpliced(at, 1, ...next);
+  }
+  return list;
 }
 
 /** Collections that hold none of the edited objects are shared. */
 function replaceIn<Holder extends object>(holder: Holder, replacements: Replacements<KubeObject>): Holder {
-  const entries = Object.entries(holder).map(([name, objects]) => [
-    name,
-    Array.isArray(objects) ? replaced(objects, replacements) : objects,
-  ]);
-  return Object.fromEntries(entries) as Holder;
+  const copy = { ...holder } as Record<string, unknown>;
+  for (const name in copy) if (Array.isArray(copy[name])) copy[name] = replaced(copy[name], replacements);
+  return copy as Holder;
 }
 
 const webhooksByObject = perWhole(({ all }) => groupBy(all.webhooks, ({ configuration }): KubeObject => configuration));
@@ -98,5 +101,12 @@ export function tryEdits(before: Context, edits: Edit[]): Trial {
     policies: replaced(before.all.policies, policies),
     budgets: objects.disruptionBudgets,
   };
-  return { before, after: { ...before, ...focus, all: { ...focus, objects } }, replacements, webhooks, policies };
+  const budgets = new Map([...replacements].filter(([{ kind }]) => kind === "PodDisruptionBudget"));
+  const all = {
+    objects,
+    cache: [],
+    edits: { before, webhooks, budgets: budgets as Replacements<DisruptionBudget> },
+    ...focus,
+  };
+  return { before, after: { ...before, ...focus, all, focusCache: [] }, replacements, webhooks, policies };
 }

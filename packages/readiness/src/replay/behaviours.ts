@@ -17,7 +17,6 @@ import type { Cluster } from "../cluster/cluster.ts";
 import { environmentAt } from "../cluster/environment.ts";
 import { type Interceptor, isWebhook } from "../subject.ts";
 import { backendOf } from "../wiring/backend.ts";
-import { byCohort } from "./cohorts.ts";
 import type { Hit } from "./hits.ts";
 import { LATE_KIND_REASON, lateParameterKind } from "./late-parameter-kind.ts";
 import { passageOf } from "./passage.ts";
@@ -88,7 +87,11 @@ function policyBehaviour(cluster: Cluster, bound: BoundPolicy): Behaviour {
 
 function remembered<T>(judge: (upgrade: UpgradeRequest) => T): (upgrade: UpgradeRequest) => T {
   const known = new Map<UpgradeRequest, T>();
-  return (upgrade) => known.get(upgrade) ?? kept(known, upgrade, () => judge(upgrade));
+  return (upgrade) => {
+    let value = known.get(upgrade);
+    if (value === undefined && !known.has(upgrade)) known.set(upgrade, (value = judge(upgrade)));
+    return value as T;
+  };
 }
 
 /** Whether a policy's constraints and conditions plainly take a request in, or leave it out. Null if neither. */
@@ -129,8 +132,7 @@ const webhookBehaviour = perKey(
     const matching = [type, rules, matchPolicy, namespaceSelector, objectSelector, matchConditions];
     return JSON.stringify([matching, failurePolicy, down]);
   },
-  (cluster, webhook, down) =>
-    remembered(byCohort(cluster, webhook, (upgrade) => webhookHit(cluster, webhook, down, upgrade))),
+  (cluster, webhook, down) => remembered((upgrade) => webhookHit(cluster, webhook, down, upgrade)),
 );
 
 /** Webhooks that treat every request alike get the same function. */

@@ -1,6 +1,7 @@
 import type { Webhook } from "@gatewatch/admission";
 import { groupBy } from "@gatewatch/snapshot";
 import { kept, perWhole, type Whole } from "../cluster/cache.ts";
+import { webhooksWhere } from "../cluster/webhooks.ts";
 import { canGate, needsOf } from "./backend-needs.ts";
 import { type Behaviour, behaviourOf } from "./behaviours.ts";
 import type { Hit } from "./hits.ts";
@@ -30,12 +31,9 @@ function gate(behaviour: Behaviour, upgrade: UpgradeRequest): Hit | undefined {
   return hit?.effect === "depends" || hit?.cause === "down" ? hit : undefined;
 }
 
-const gatekeepers = perWhole((context) =>
-  groupBy(
-    context.all.webhooks.filter((webhook) => canGate(context, webhook)),
-    (webhook) => behaviourOf(context, webhook),
-  ),
-);
+const ableToGate = webhooksWhere(canGate);
+
+const gatekeepers = perWhole((context) => groupBy(ableToGate(context), (webhook) => behaviourOf(context, webhook)));
 
 /** The shortest cycle of waiting that `start` is part of, by breadth-first search. `brief` stops once it is found. */
 export function cycleThrough(context: Whole, start: Webhook, brief = false): Cycle | undefined {
@@ -75,7 +73,7 @@ const cycles = perWhole((context) => {
   );
   return {
     needs: [...new Set(webhooks.flatMap((webhook) => needsOf(context, webhook)))],
-    passedBy: new Map<Behaviour, UpgradeRequest[]>(),
+    passedBy: new Map<Behaviour, { requests: UpgradeRequest[]; alsoBy: Map<Behaviour, boolean> }>(),
     byMember: groupBy(members, ({ webhook }) => webhook),
   };
 });
@@ -87,7 +85,11 @@ function addsNoWait(before: Whole, now: Webhook, earlier: Webhook[]): boolean {
   if (!then || !canGate(before, then)) return false;
   const [gates, gated] = [behaviourOf(before, now), behaviourOf(before, then)];
   const { needs, passedBy } = cycles(before);
-  return kept(passedBy, gated, () => needs.filter((upgrade) => !gate(gated, upgrade))).every((it) => !gate(gates, it));
+  const { requests, alsoBy } = kept(passedBy, gated, () => ({
+    requests: needs.filter((upgrade) => !gate(gated, upgrade)),
+    alsoBy: new Map([[gated, true]]),
+  }));
+  return kept(alsoBy, gates, () => requests.every((upgrade) => !gate(gates, upgrade)));
 }
 
 /** The webhooks whose cycle may differ once `earlier` have become `changed`, or are gone. */

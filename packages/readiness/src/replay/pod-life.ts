@@ -42,11 +42,9 @@ export function stageOf(cluster: Cluster, workload: Workload, step: PodStep): Up
   return roles(cluster).has(workload) ? "system-pods" : "user-pods";
 }
 
-/** The request is made when it is first read, which for most pods of a large cluster is never. */
-function asUpgrade(cluster: Cluster, workload: Workload, step: PodStep, make: () => AdmissionRequest): UpgradeRequest {
+function asUpgrade(cluster: Cluster, workload: Workload, step: PodStep, request: AdmissionRequest): UpgradeRequest {
   const { kind, metadata } = workload;
   const stage = stageOf(cluster, workload, step);
-  let request: AdmissionRequest | undefined;
   return {
     id: `${stage}/${kind.toLowerCase()}/${qualified(metadata)}${step === "creation" ? "" : `/${step}`}`,
     summary: `${STEPS[step].verb} a Pod of ${kind} ${code(qualified(metadata))}`,
@@ -58,14 +56,12 @@ function asUpgrade(cluster: Cluster, workload: Workload, step: PodStep, make: ()
     role: roles(cluster).get(workload),
     workload,
     step,
-    get request() {
-      return (request ??= make());
-    },
+    request,
   };
 }
 
 export const creationOf = perObject((cluster, workload: Workload) =>
-  asUpgrade(cluster, workload, "creation", () => podCreation(workload, cluster.hops[0] ?? cluster.target)),
+  asUpgrade(cluster, workload, "creation", podCreation(workload, cluster.hops[0] ?? cluster.target)),
 );
 
 /** The creation of a pod like the one that runs now, and so with whatever mutating webhooks did to that one. */
@@ -89,12 +85,12 @@ export function storedPod(cluster: Cluster, workload: Workload): Pod {
   return (typeof pod === "object" ? pod : creationOf(cluster, workload).request.object) as unknown as Pod;
 }
 
-function serviceOf(cluster: Cluster, workload: Workload): Service | undefined {
-  return inNamespace(cluster, "services", workload.metadata.namespace).find(
+const serviceOf = perObject((cluster, workload: Workload): Service | undefined =>
+  inNamespace(cluster, "services", workload.metadata.namespace).find(
     ({ spec: { selector = {} } }) =>
-      Object.keys(selector).length > 0 && selects({ matchLabels: selector }, podLabels(workload)),
-  );
-}
+      selects({ matchLabels: selector }, podLabels(workload)) && Object.keys(selector).length > 0,
+  ),
+);
 
 export function hasClaims({ spec }: Workload): boolean {
   const volumes = spec.template.spec.volumes ?? [];
@@ -143,7 +139,8 @@ export function endpointsUpdate({ namespace, name, labels }: Service["metadata"]
   return about(model, namespace, `${name}-x7k2p`, { ...labels, ...own, "kubernetes.io/service-name": name });
 }
 
-function takes(cluster: Cluster, workload: Workload, step: PodStep): boolean {
+/** Whether this workload's pods take the step. */
+export function takes(cluster: Cluster, workload: Workload, step: PodStep): boolean {
   switch (step) {
     case "eviction":
     case "deletion":
@@ -179,7 +176,7 @@ export function podRequest(cluster: Cluster, workload: Workload, step: PodStep):
   if (step === "creation") return creationOf(cluster, workload);
   return kept(requestsAt(cluster, step), workload, () =>
     takes(cluster, workload, step)
-      ? asUpgrade(cluster, workload, step, () => requestFor(cluster, workload, step))
+      ? asUpgrade(cluster, workload, step, requestFor(cluster, workload, step))
       : undefined,
   );
 }

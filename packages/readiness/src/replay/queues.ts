@@ -66,36 +66,39 @@ function failsOpen({ failurePolicy }: Webhook): boolean {
 }
 
 const queues = perWhole((context) => {
-  const webhooks = context.all.webhooks.filter(failsOpen);
-  const behaviours = webhooks.map((webhook) => behaviourOf(context, webhook));
+  const { webhooks, edits } = context.all;
+  // With a fix, each Queue is the one before it, but for the edited webhooks.
+  const candidates = (edits ? [...edits.webhooks.values()].flat() : webhooks).filter(failsOpen);
   return {
-    webhooks,
-    behaviours,
-    distinct: [...new Set(behaviours)],
+    candidates,
+    behaviours: [...new Set(candidates.map((webhook) => behaviourOf(context, webhook)))],
     byRequest: new Map<UpgradeRequest, Queue>(),
-    byCalled: new Map<string, Queue>(),
+    byCalled: new Map<Queue | number, Map<string, Queue>>(),
   };
 });
 
 /** Requests that call the same webhooks, and have the same deadline, share a Queue. */
 export function queueOf(context: Whole, upgrade: UpgradeRequest): Queue {
-  const { webhooks, behaviours, distinct, byRequest, byCalled } = queues(context);
-  return kept(byRequest, upgrade, () => {
-    const deadline = deadlineOf(upgrade);
-    const key = distinct.reduce(
-      (called, behaviour, at) => (behaviour(upgrade) ? `${called} ${at}` : called),
-      `${deadline}`,
-    );
-    return kept(
-      byCalled,
-      key,
-      () =>
-        new Queue(
-          webhooks.filter((_, at) => behaviours[at]?.(upgrade)),
-          deadline,
-        ),
-    );
-  });
+  const { candidates, behaviours, byRequest, byCalled } = queues(context);
+  const known = byRequest.get(upgrade);
+  if (known) return known;
+  const { edits } = context.all;
+  const earlier = edits && queueOf(edits.before, upgrade);
+  const deadline = deadlineOf(upgrade);
+  const key = behaviours.reduce((calls, behaviour) => calls + (behaviour(upgrade) ? "y" : "n"), "");
+  const queue = kept(
+    kept(byCalled, earlier ?? deadline, () => new Map<string, Queue>()),
+    key,
+    () => {
+      const unedited = earlier?.called.filter((webhook) => !edits?.webhooks.has(webhook)) ?? [];
+      return new Queue(
+        unedited.concat(candidates.filter((webhook) => behaviourOf(context, webhook)(upgrade))),
+        deadline,
+      );
+    },
+  );
+  byRequest.set(upgrade, queue);
+  return queue;
 }
 
 const asUpgrade = perObject(({ current }, { request, summary }: OrdinaryRequest): UpgradeRequest => ({
@@ -126,10 +129,12 @@ export function fitsDeadlines(context: Whole, webhook: Webhook, seconds: number)
 
 /** Every request by which some fail-open webhook is judged, and of these, the ones that call each behaviour. */
 const judged = perWhole((context) => {
-  const requests = queues(context).webhooks.flatMap((webhook) => [
-    ...replay(context, webhook).map(({ upgrade }) => upgrade),
-    ...offPathCalls(context, webhook),
-  ]);
+  const requests = context.all.webhooks
+    .filter(failsOpen)
+    .flatMap((webhook) => [
+      ...replay(context, webhook).map(({ upgrade }) => upgrade),
+      ...offPathCalls(context, webhook),
+    ]);
   return { requests: [...new Set(requests)], calling: new Map<Behaviour, UpgradeRequest[]>() };
 });
 

@@ -46,7 +46,9 @@ function kindOf({ upgrade: { stage, request }, effect }: Hit): string {
 
 /** The cluster's own pods, with their labels, may fare otherwise than any example. One stands for all that fare alike. */
 function beyondExamples(cluster: Cluster, interceptor: Interceptor, examples: Hit[]): Hit[] {
-  const own = [...podHits(cluster, interceptor, "drain"), ...podHits(cluster, interceptor, "system-pods")];
+  const own = [...podHits(cluster, interceptor, "drain"), ...podHits(cluster, interceptor, "system-pods")].map(
+    ({ hit }) => hit,
+  );
   if (own.length === 0) return [];
   const shown = new Set(examples.filter(({ doubtful }) => !doubtful).map(kindOf));
   return [...groupBy(own, kindOf)].flatMap(([kind, alike]) => (shown.has(kind) ? [] : alike.slice(0, 1)));

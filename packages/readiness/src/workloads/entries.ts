@@ -2,7 +2,6 @@ import { type Doubt, formatPath } from "@gatewatch/admission";
 import type { Workload } from "@gatewatch/snapshot";
 import type { Stranded } from "../check.ts";
 import { isFiles } from "../cluster/absence.ts";
-import { kept } from "../cluster/cache.ts";
 import type { Context } from "../cluster/context.ts";
 import { hasPods, holdsTemplates, listedWorkloads } from "../cluster/drained.ts";
 import type { WorkloadEntry } from "../entries.ts";
@@ -21,9 +20,8 @@ export function describeDoubt(doubt: Doubt): string {
 function outcomeOf(
   context: Context,
   workload: Workload,
-  own: Stranded[],
+  worst: Stranded | undefined,
 ): Pick<WorkloadEntry, "outcome" | "message" | "unread"> {
-  const worst = own.find(({ outcome }) => outcome === "refused") ?? own[0];
   if (worst) return { outcome: worst.outcome, message: worst.message };
   if (!holdsTemplates(context)) {
     return { outcome: "unknown", message: "This Snapshot is from a release that kept only part of its template." };
@@ -36,25 +34,28 @@ function outcomeOf(
 
 /** What becomes of each workload's pods, given the findings, worst first. */
 export function workloadEntries(context: Context, observed: Observed[]): WorkloadEntry[] {
-  const stranded = new Map<Workload, { own: Stranded[]; ids: Set<string> }>();
-  for (const { id, workloads = [] } of observed) {
-    for (const one of workloads) {
-      const { own, ids } = kept(stranded, one.workload, () => ({ own: [], ids: new Set<string>() }));
-      own.push(one);
-      ids.add(id);
+  const causes = new Map<Workload, { worst: Stranded; ids: string[] }>();
+  for (const { id, stranded = [] } of observed) {
+    for (const one of stranded) {
+      for (const workload of one.workloads) {
+        const known = causes.get(workload);
+        if (!known) causes.set(workload, { worst: one, ids: [id] });
+        else if (known.ids.at(-1) !== id) known.ids.push(id);
+        if (known?.worst.outcome === "unknown" && one.outcome === "refused") known.worst = one;
+      }
     }
   }
   return listedWorkloads(context).map((workload) => {
-    const { own = [], ids = [] } = stranded.get(workload) ?? {};
+    const { worst, ids = [] } = causes.get(workload) ?? {};
     const asked = holdsTemplates(context) ? webhooksAsked(context, workload) : [];
     const answer = answersIn(context).get(workload);
     return {
       kind: workload.kind,
       namespace: workload.metadata.namespace ?? "default",
       name: workload.metadata.name,
-      ...outcomeOf(context, workload, own),
+      ...outcomeOf(context, workload, worst),
       hasPods: hasPods(workload),
-      findings: [...ids],
+      findings: ids,
       unasked: asked.filter((webhook) => !hasAnswered(context, webhook, workload)).length,
       ...(answer && {
         dryRun: { at: answer.at, outcome: answer.outcome, message: "message" in answer ? answer.message : undefined },

@@ -128,7 +128,7 @@ export function journeyOf(snapshot: Snapshot, entry: WorkloadEntry, versions: Ve
   const context = { ...contextOn(snapshot, versions), confinedTo: new Set([namespace]) };
   const workload = replayedWorkloads(context).find((it) => it.kind === kind && it.metadata.name === name);
   if (!workload) return [];
-  const setbacks = setbacksIn(context).filter((setback) => setback.workload === workload);
+  const setbacks = setbacksIn(context).filter(({ workloads }) => workloads.includes(workload));
   return requestsOf(context, workload).map((upgrade) => ({
     step: upgrade.step as PodStep,
     id: upgrade.id,

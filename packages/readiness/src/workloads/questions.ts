@@ -61,10 +61,11 @@ export async function askWebhooks(snapshot: Snapshot, ask: Ask): Promise<PodAnsw
     seen.map(({ kind, metadata: { namespace, name, generation } }) => ({ kind, namespace, name, generation })),
     (workload) => podOf(context, workload),
   );
-  const known = groupBy(setbacksIn(context), ({ workload }) => objectKey(workload.kind, workload.metadata));
+  const each = setbacksIn(context).flatMap((setback) => setback.workloads.map((workload) => ({ workload, setback })));
+  const known = groupBy(each, ({ workload }) => objectKey(workload.kind, workload.metadata));
   return answers.map((answer) => {
     if (answer.outcome !== "refused") return answer;
     const own = known.get(objectKey(answer.workload.kind, answer.workload)) ?? [];
-    return { ...answer, explained: own.some((setback) => answer.message.includes(messageOf(setback))) };
+    return { ...answer, explained: own.some(({ setback }) => answer.message.includes(messageOf(setback))) };
   });
 }

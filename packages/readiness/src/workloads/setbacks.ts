@@ -7,10 +7,10 @@ import type { Cluster } from "../cluster/cluster.ts";
 import { hasPods, replayedWorkloads } from "../cluster/drained.ts";
 import { environmentAt } from "../cluster/environment.ts";
 import type { Severity } from "../entries.ts";
-import { behaviourOf } from "../replay/behaviours.ts";
+import { behaviourOf, hitsOn } from "../replay/behaviours.ts";
 import { type Hit, wordsOf } from "../replay/hits.ts";
 import { passageAt, passageOf } from "../replay/passage.ts";
-import { podRequestsTo, stepsNamedBy } from "../replay/pod-hits.ts";
+import { eachPodHit, stepsNamedBy } from "../replay/pod-hits.ts";
 import { creationAsRunning, creationOf } from "../replay/pod-life.ts";
 import type { UpgradeRequest } from "../replay/upgrade-request.ts";
 import { type Interceptor, isWebhook } from "../subject.ts";
@@ -25,6 +25,8 @@ export interface Unexplained {
 
 export type Setback = {
   workload: Workload;
+  /** That workload first, and then those whose pods fare the same. */
+  workloads: Workload[];
   upgrade: UpgradeRequest;
   hops: Minor[];
   /** It comes after the mutating webhooks, and turns on what the pod holds. */
@@ -82,7 +84,16 @@ function byPlugins(cluster: Cluster, upgrade: UpgradeRequest, asRunning: boolean
         const key = `${plugin} ${refusal.cause} ${"object" in refusal ? refusal.object?.metadata.name : ""}`;
         const hops = [...(found.get(key)?.hops ?? []), hop];
         const workload = upgrade.workload as Workload;
-        found.set(key, { workload, upgrade, hops, plugin, refusal, asRunning, mendable: stage !== "mutating" });
+        found.set(key, {
+          workload,
+          workloads: [workload],
+          upgrade,
+          hops,
+          plugin,
+          refusal,
+          asRunning,
+          mendable: stage !== "mutating",
+        });
       }
     }
   }
@@ -97,10 +108,13 @@ const judgedByPlugins = perCluster((cluster): Set<Workload> => {
   return new Set(replayedWorkloads(cluster).filter((workload) => !isPlain(workload)));
 });
 
-export const pluginSetbacks = perCluster((cluster) => [
-  ...[...judgedByPlugins(cluster)].flatMap((workload) => byPlugins(cluster, creationOf(cluster, workload), false)),
-  ...runningCreations(cluster).flatMap((upgrade) => byPlugins(cluster, upgrade, true)),
-]);
+export const pluginSetbacks = perCluster((cluster) =>
+  [...judgedByPlugins(cluster)].flatMap((workload) => byPlugins(cluster, creationOf(cluster, workload), false)),
+);
+
+export const pluginSetbacksAsRunning = perCluster((cluster) =>
+  runningCreations(cluster).flatMap((upgrade) => byPlugins(cluster, upgrade, true)),
+);
 
 export function refusalsOf(cluster: Cluster, workload: Workload): Refusal[] {
   return pluginRuns(cluster, creationOf(cluster, workload), cluster.target).flatMap(({ refusals }) => refusals);
@@ -122,29 +136,31 @@ function mayRefuse(cluster: Cluster, interceptor: Interceptor): boolean {
 }
 
 /** Made as they are asked for. System pods are left to the check that has their examples too. */
-export function* setbacksBy(cluster: Cluster, interceptor: Interceptor): Generator<Setback> {
+export function* setbacksBy(cluster: Cluster, interceptor: Interceptor, alsoAsRunning: boolean): Generator<Setback> {
   if (!mayRefuse(cluster, interceptor)) return;
-  const behaviour = behaviourOf(cluster, interceptor);
   const answers = isWebhook(interceptor) && backendOf(cluster, interceptor).health !== "down";
   const validates = isWebhook(interceptor)
     ? interceptor.type === "validating"
     : interceptor.policy.kind === "ValidatingAdmissionPolicy";
-  const running = stepsNamedBy(cluster, interceptor).includes("creation") ? runningCreations(cluster) : [];
-  for (const requests of [...podRequestsTo(cluster, interceptor, "user-pods"), running]) {
-    for (const upgrade of requests) {
-      const hit = upgrade.stage === "user-pods" ? behaviour(upgrade) : undefined;
-      if (!hit || !(hit.effect === "refused" || hit.overBudget || (hit.effect === "unknown" && !answers))) continue;
-      const { workload, hops, step } = upgrade;
-      const mendable = validates && step === "creation" && hit.cause !== "down";
-      yield {
-        workload: workload as Workload,
-        upgrade,
-        hops,
-        interceptor,
-        hit,
-        mendable,
-        asRunning: requests === running,
-      };
-    }
+  const counts = ({ effect, overBudget }: Hit): boolean =>
+    effect === "refused" || Boolean(overBudget) || (effect === "unknown" && !answers);
+  const setback = (hit: Hit, workloads: Workload[], asRunning: boolean): Setback => {
+    const { upgrade } = hit;
+    const mendable = validates && upgrade.step === "creation" && hit.cause !== "down";
+    const workload = workloads[0] as Workload;
+    return { workload, workloads, upgrade, hops: upgrade.hops, interceptor, hit, mendable, asRunning };
+  };
+
+  for (const { hit, workloads } of eachPodHit(cluster, interceptor, "user-pods")) {
+    if (!counts(hit)) continue;
+    const all = setback(hit, workloads, false);
+    // Whether it is mended turns on each workload's own pod.
+    if (!all.mendable || workloads.length === 1) yield all;
+    else for (const one of workloads) yield setback({ ...hit, upgrade: creationOf(cluster, one) }, [one], false);
+  }
+  if (!alsoAsRunning || !validates || !stepsNamedBy(cluster, interceptor).includes("creation")) return;
+  for (const hit of hitsOn(behaviourOf(cluster, interceptor), runningCreations(cluster))) {
+    const { stage, workload } = hit.upgrade;
+    if (stage === "user-pods" && counts(hit)) yield setback(hit, [workload as Workload], true);
   }
 }

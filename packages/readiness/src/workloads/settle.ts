@@ -1,15 +1,24 @@
 // Weighs the setbacks of the model against what running pods and dry runs show of the webhooks.
 import type { Webhook } from "@gatewatch/admission";
-import type { PodAnswer, Workload } from "@gatewatch/snapshot";
+import { groupBy, type PodAnswer, type Workload } from "@gatewatch/snapshot";
+import { perObject } from "../cluster/cache.ts";
 import type { Cluster } from "../cluster/cluster.ts";
-import { type Context, inFocus } from "../cluster/context.ts";
+import type { Context } from "../cluster/context.ts";
 import { runningPodOf } from "../cluster/drained.ts";
 import { inNamespace, named } from "../cluster/objects.ts";
 import { passageOf } from "../replay/passage.ts";
 import { creationOf } from "../replay/pod-life.ts";
 import { answersIn, passed, readsSender } from "./answers.ts";
-import { webhooksAsked } from "./asked.ts";
-import { isNewStandard, messageOf, pluginSetbacks, type Setback, setbacksBy, severityOf } from "./setbacks.ts";
+import { liveOnPods, webhooksAsked } from "./asked.ts";
+import {
+  isNewStandard,
+  messageOf,
+  pluginSetbacks,
+  pluginSetbacksAsRunning,
+  type Setback,
+  setbacksBy,
+  severityOf,
+} from "./setbacks.ts";
 
 /** A pod that is older than a webhook's configuration never met that webhook. */
 function showsWorkOf(cluster: Cluster, workload: Workload, mutators: Webhook[]): boolean {
@@ -31,7 +40,7 @@ function answered(context: Context, workload: Workload, answer: PodAnswer): Setb
   if (!("namesSender" in answer) || answer.explained) return [];
   const { outcome, by, message, namesSender } = answer;
   const upgrade = creationOf(context, workload);
-  const base = { workload, upgrade, hops: context.hops, mendable: false };
+  const base = { workload, workloads: [workload], upgrade, hops: context.hops, mendable: false };
   const asked = namesSender ? "suspected" : "certain";
   if (outcome !== "refused") {
     const failed = outcome === "call-failed";
@@ -70,17 +79,27 @@ function settled(context: Context, setback: Setback): Setback | undefined {
   return mutators.length > 0 ? { ...setback, mutators } : setback;
 }
 
+const pluginSetbacksByNamespace = perObject((_cluster, setbacks: Setback[]) =>
+  groupBy(setbacks, ({ workload }) => workload.metadata.namespace),
+);
+
 /** Those that the built-in plugins cause in the namespaces in focus, and those of the webhooks and policies in focus. */
 export function setbacksIn(context: Context): Setback[] {
-  const found = pluginSetbacks(context)
-    .filter(({ workload }) => inFocus(context, workload.metadata.namespace))
+  const { namespaces, brief } = context;
+  // A running pod adds to what the template shows only where a webhook may have changed it.
+  const alsoAsRunning = liveOnPods(context).some(({ type }) => type === "mutating");
+  const found = [pluginSetbacks(context), ...(alsoAsRunning ? [pluginSetbacksAsRunning(context)] : [])]
+    .flatMap((all) =>
+      namespaces ? [...namespaces].flatMap((it) => pluginSetbacksByNamespace(context, all).get(it) ?? []) : all,
+    )
     .flatMap((setback) => settled(context, setback) ?? []);
   for (const interceptor of [...context.webhooks, ...context.policies]) {
-    for (const setback of setbacksBy(context, interceptor)) {
+    for (const setback of setbacksBy(context, interceptor, alsoAsRunning)) {
       const left = settled(context, setback);
-      if (left) found.push(left);
-      if (left && context.brief && severityOf(left) === "blocker") break;
+      if (left) found.push(brief ? { ...left, workloads: [left.workload] } : left);
+      if (left && brief && severityOf(left) === "blocker") break;
     }
   }
-  return found.concat([...answersIn(context)].flatMap(([workload, answer]) => answered(context, workload, answer)));
+  for (const [workload, answer] of answersIn(context)) found.push(...answered(context, workload, answer));
+  return found;
 }

@@ -12,6 +12,8 @@ export const policyMissing = defineCheck({
   cannotSee: "In files that hold no policy at all, whether it is installed apart.",
   *run(context) {
     const { policies, policyBindings } = context.all.objects;
+    const boundCount = context.all.policies.reduce((sum, { bindings }) => sum + bindings.length, 0);
+    if (boundCount === policyBindings.length) return;
     const bound = new Set(context.all.policies.flatMap(({ bindings }) => bindings));
     for (const binding of policyBindings) {
       if (bound.has(binding)) continue;

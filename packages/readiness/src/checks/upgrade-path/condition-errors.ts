@@ -4,7 +4,7 @@ import { defineCheck, type Observation, type Proposal } from "../../check.ts";
 import type { Context } from "../../cluster/context.ts";
 import { environmentAt } from "../../cluster/environment.ts";
 import { isExemption } from "../../fixes/exclusion.ts";
-import { behaviourOf, hitsOn, perBehaviour } from "../../replay/behaviours.ts";
+import { perBehaviour } from "../../replay/behaviours.ts";
 import type { Hit } from "../../replay/hits.ts";
 import { type OrdinaryRequest, ordinaryRequests } from "../../replay/ordinary-requests.ts";
 import { podHits } from "../../replay/pod-hits.ts";
@@ -81,17 +81,18 @@ function erring({ cause }: Hit): boolean {
   return cause === "condition-error";
 }
 
-const erringPods = perBehaviour((cluster, interceptor: Interceptor) =>
-  podHits(cluster, interceptor, "user-pods").filter(erring),
+const erringPods = perBehaviour((cluster, interceptor: Interceptor): Hit[] =>
+  podHits(cluster, interceptor, "user-pods")
+    .map(({ hit }) => hit)
+    .filter(erring),
 );
 
-/** An exclusion only takes errors away, so the pods that erred without it are the only ones to try. */
+/** An exclusion only takes errors away, so where no pod errs without it, none has to be tried with it. */
 function firstErringPod(context: Context, interceptor: Interceptor): Hit[] {
   if (isWebhook(interceptor) && interceptor.failurePolicy !== "Fail") return [];
   const matchConditions = conditionsOf(interceptor).filter((condition) => !isExemption(condition));
   const own = isWebhook(interceptor) ? { ...interceptor, matchConditions, namespaceSelector: {} } : interceptor;
-  const tried = erringPods(context, own).map(({ upgrade }) => upgrade);
-  return hitsOn(behaviourOf(context, interceptor), tried).filter(erring).slice(0, 1);
+  return erringPods(context, own).length > 0 ? erringPods(context, interceptor).slice(0, 1) : [];
 }
 
 function observation(context: Context, interceptor: Interceptor): Observation | undefined {

@@ -1,5 +1,5 @@
 import { type DisruptionBudget, selects, type Workload } from "@gatewatch/snapshot";
-import { defineCheck, type Observation, type Proposal, type Stranded } from "../../check.ts";
+import { defineCheck, type Observation, type Proposal } from "../../check.ts";
 import { isFiles } from "../../cluster/absence.ts";
 import { coveredBy } from "../../cluster/budgets.ts";
 import type { Context } from "../../cluster/context.ts";
@@ -149,10 +149,8 @@ export const disruptionBudgetBlocksDrain = defineCheck({
       const judgement = judgeBudget(context, budget);
       if (!judgement) continue;
       const held = judgement.severity === "blocker" ? coveredBy(context, budget) : [];
-      const workloads = held
-        .filter(({ kind }) => kind !== "DaemonSet")
-        .map((workload): Stranded => ({ workload, outcome: "refused", message: REFUSAL }));
-      yield { subject: budget, ...judgement, workloads };
+      const workloads = held.filter(({ kind }) => kind !== "DaemonSet");
+      yield { subject: budget, ...judgement, stranded: [{ workloads, outcome: "refused", message: REFUSAL }] };
     }
   },
 });

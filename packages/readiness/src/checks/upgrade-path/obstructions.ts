@@ -81,15 +81,13 @@ function caveatOf(context: Context, { upgrade, doubtful }: Hit, hits: Hit[]): st
 }
 
 function strandedBy(context: Context, interceptor: Interceptor, stage: UpgradeRequest["stage"]): Stranded[] {
-  return podHits(context, interceptor, stage).flatMap((hit) => {
-    const {
-      effect,
-      upgrade: { workload },
-    } = hit;
-    const undecided = effect === "unknown" && !isWebhook(interceptor);
-    if (!workload || (effect !== "refused" && !undecided)) return [];
-    return { workload, outcome: undecided ? "unknown" : "refused", message: wordsOf(interceptor, hit) };
-  });
+  return podHits(context, interceptor, stage)
+    .filter(({ hit: { effect } }) => effect === "refused" || (effect === "unknown" && !isWebhook(interceptor)))
+    .map(({ hit, workloads }) => ({
+      workloads,
+      outcome: hit.effect === "refused" ? "refused" : "unknown",
+      message: wordsOf(interceptor, hit),
+    }));
 }
 
 /** Each webhook or policy that refuses a request of this stage, or would if it were unreachable. */
@@ -113,7 +111,7 @@ export function* obstructions(
         stakes.consequence(worst),
       ].join(" "),
       hits,
-      workloads: strandedBy(context, interceptor, stage),
+      stranded: strandedBy(context, interceptor, stage),
       requests,
       remedies: true,
     };

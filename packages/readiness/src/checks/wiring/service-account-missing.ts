@@ -47,7 +47,7 @@ function inTemplate(context: Context, workload: Workload): Observation {
   return {
     subject: workload,
     severity: refusal && hasPods(workload) ? "blocker" : down ? severity : atMostWarning(severity),
-    workloads: refusal && [{ workload, outcome: "refused", message: refusal.reason }],
+    stranded: refusal && [{ workloads: [workload], outcome: "refused", message: refusal.reason }],
     title: `${nameOf(workload)} cannot create pods, because ServiceAccount ${code(account.name)} does not exist.`,
     detail:
       `Pods that a drain evicts are not replaced, so ${webhooks.length > 0 ? "the webhook goes down" : "nothing registers or maintains its webhook"}.` +

@@ -27,7 +27,7 @@ function deletion(budgets: DisruptionBudget[]): Change {
 
 function observation(context: Context, budget: DisruptionBudget, workloads: Workload[]): Observation {
   const others = [...new Set(workloads.flatMap((it) => budgetsOver(context, it)))].filter((other) => other !== budget);
-  const stranded = workloads.map((workload): Stranded => ({ workload, outcome: "refused", message: MESSAGE }));
+  const stranded: Stranded[] = [{ workloads, outcome: "refused", message: MESSAGE }];
   const names = list([budget, ...others], 3, "and", ({ metadata }) => code(metadata.name));
   return {
     subject: budget,
@@ -35,7 +35,7 @@ function observation(context: Context, budget: DisruptionBudget, workloads: Work
     title: `Node drains will stall on the pods of ${nameWorkloads(workloads)}, which are under more than one disruption budget.`,
     detail: `They are selected by ${names}. The API server refuses to evict such a pod, whatever the budgets allow.`,
     evidence: workloadEvidence(stranded),
-    workloads: stranded,
+    stranded,
     fixes: [
       deletion([budget]),
       deletion(others),

@@ -10,17 +10,20 @@ const MOST_EVIDENCE = 50;
 
 /** "Deployment `shop/cart`", or "3 workloads". */
 export function nameWorkloads(workloads: Workload[]): string {
-  const [only, ...others] = new Set(workloads);
-  return only && others.length === 0 ? nameOf(only) : count(others.length + 1, "workload");
+  return workloads.length === 1 ? nameOf(workloads[0] as Workload) : count(workloads.length, "workload");
 }
 
-export function workloadEvidence(stranded: Stranded[]): FactEvidence[] {
-  const firsts = new Map<Workload, Stranded>();
-  for (const one of stranded) if (!firsts.has(one.workload)) firsts.set(one.workload, one);
-  const distinct = [...firsts.values()];
-  const shown = distinct.slice(0, MOST_EVIDENCE).map(({ workload, message }): FactEvidence => ({
+/** The workloads of all of these, each once. */
+export function workloadsIn(all: { workloads: Workload[] }[]): Workload[] {
+  const distinct = new Set<Workload>();
+  for (const { workloads } of all) for (const workload of workloads) distinct.add(workload);
+  return [...distinct];
+}
+
+export function workloadEvidence(stranded: Stranded[], distinct = workloadsIn(stranded)): FactEvidence[] {
+  const shown = distinct.slice(0, MOST_EVIDENCE).map((workload): FactEvidence => ({
     type: "fact",
-    summary: `${nameOf(workload)}: ${message}`,
+    summary: `${nameOf(workload)}: ${stranded.find(({ workloads }) => workloads.includes(workload))?.message}`,
     subject: subjectOf(workload),
   }));
   const rest = distinct.length - shown.length;

@@ -1,5 +1,6 @@
 // Ways to let refused pods back in, from both sides: change the rule, or change the workloads.
 import type { Refusal } from "@gatewatch/admission";
+import type { Workload } from "@gatewatch/snapshot";
 import type { Observation } from "../../check.ts";
 import type { Cluster } from "../../cluster/cluster.ts";
 import { type Change, setting } from "../../fixes/change.ts";
@@ -105,7 +106,11 @@ function ofPlugin(
 }
 
 /** `setbacks` have one cause, and the worst comes first. */
-export function fixesFor(cluster: Cluster, setbacks: Setback[]): Pick<Observation, "fixes" | "remedies" | "exempt"> {
+export function fixesFor(
+  cluster: Cluster,
+  setbacks: Setback[],
+  workloads: Workload[],
+): Pick<Observation, "fixes" | "remedies" | "exempt"> {
   const worst = setbacks[0] as Setback;
   if ("refusal" in worst) return { fixes: ofPlugin(cluster, setbacks, worst, worst.refusal) };
   if (worst.hit.effect === "unknown") return {};
@@ -113,6 +118,6 @@ export function fixesFor(cluster: Cluster, setbacks: Setback[]): Pick<Observatio
   return {
     fixes: denies ? templateFixes(cluster, setbacks) : [],
     remedies: true,
-    exempt: [...new Set(setbacks.map(({ workload }) => workload.metadata.namespace ?? "default"))].sort(),
+    exempt: workloads,
   };
 }

@@ -27,7 +27,7 @@ export const webhookDropsFields = defineCheck({
       const suspects = [...new Set(own.flatMap((loss) => loss.suspects))].map(({ name }) => code(name));
       const fields = list([...new Set(own.flatMap(({ dropped }) => dropped))], 3, "and", code);
       const each = own.map(({ workload, dropped, dropsSidecar }): Stranded => ({
-        workload,
+        workloads: [workload],
         outcome: dropsSidecar ? "refused" : "unknown",
         message: `Its pod loses ${list(dropped, 4, "and", code)}.`,
       }));
@@ -42,10 +42,10 @@ export const webhookDropsFields = defineCheck({
             : "A webhook that is built on old libraries does this to every field that it does not know."
         }`,
         evidence: workloadEvidence(each),
-        workloads: each,
+        stranded: each,
         fixes: [advice("Upgrade the webhook", "It needs a build whose Kubernetes libraries know these fields.")],
         remedies: suspects.length === 1,
-        exempt: [...new Set(own.map(({ workload }) => workload.metadata.namespace ?? "default"))].sort(),
+        exempt: own.map(({ workload }) => workload),
       };
     }
   },

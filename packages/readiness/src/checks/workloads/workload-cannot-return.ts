@@ -12,7 +12,7 @@ import { isDoubtful, isUnknown, messageOf, type Setback, severityOf } from "../.
 import { setbacksIn } from "../../workloads/settle.ts";
 import { nameOf } from "../upgrade-path/obstructions.ts";
 import { causeOf, consequenceOf, notesOn } from "./causes.ts";
-import { nameWorkloads, workloadEvidence } from "./evidence.ts";
+import { nameWorkloads, workloadEvidence, workloadsIn } from "./evidence.ts";
 import { fixesFor } from "./return-fixes.ts";
 
 function responsible(setback: Setback): About {
@@ -23,7 +23,7 @@ function responsible(setback: Setback): About {
 
 function asStranded(setback: Setback): Stranded {
   const outcome = isUnknown(setback) || isDoubtful(setback) ? "unknown" : "refused";
-  return { workload: setback.workload, outcome, message: messageOf(setback) };
+  return { workloads: setback.workloads, outcome, message: messageOf(setback) };
 }
 
 /** `service-account-missing` reports these, and says which account was meant. */
@@ -52,8 +52,9 @@ function observation(context: Context, all: Setback[]): Observation {
   const worst = setbacks[0] as Setback;
   const severity = severityOf(worst);
   const stranded = setbacks.map(asStranded);
+  const workloads = workloadsIn(setbacks);
   const certain = stranded[0]?.outcome === "refused";
-  const pods = `pods of ${nameWorkloads(asBad.map(({ workload }) => workload))}`;
+  const pods = `pods of ${nameWorkloads(milder.length > 0 ? workloadsIn(asBad) : workloads)}`;
   return {
     subject: responsible(worst),
     severity,
@@ -66,9 +67,9 @@ function observation(context: Context, all: Setback[]): Observation {
     ].join(" "),
     facts: { refusal: "hit" in worst ? (worst.hit.cause ?? "unknown") : worst.refusal.cause },
     field: "hit" in worst ? policyFieldOf(worst.hit) : undefined,
-    evidence: [...("hit" in worst ? [evidenceOf(worst.hit)] : []), ...workloadEvidence(stranded)],
-    workloads: stranded,
-    ...fixesFor(context, setbacks),
+    evidence: [...("hit" in worst ? [evidenceOf(worst.hit)] : []), ...workloadEvidence(stranded, workloads)],
+    stranded,
+    ...fixesFor(context, setbacks, workloads),
   };
 }
 
