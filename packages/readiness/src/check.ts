@@ -56,6 +56,11 @@ export interface Observation {
   aside?: boolean;
 }
 
+/** All that a `brief` Context asks for. */
+export function inBrief(subject: About, severity: Severity): Observation {
+  return { subject, severity, title: "", detail: "" };
+}
+
 /**
  * What a check reads besides the Cluster. That decides what it judges again when a fix is proved: see fixes/focus.ts.
  * It yields for what is in its Context's focus, and may look at `context.all` to do so.

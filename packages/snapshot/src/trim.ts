@@ -26,14 +26,13 @@ function pick(value: unknown, ...keys: string[]): Fields {
 }
 
 function trimMetadata(metadata: ObjectMeta, whole: boolean): ObjectMeta {
-  const { managedFields, ...rest } = metadata;
-  const trimmed = (whole ? rest : pick(rest, ...METADATA_IN_USE)) as ObjectMeta;
-  if (whole && managedFields) {
-    trimmed.managedFields = managedFields.map((entry) =>
-      pick(entry, "manager", "operation", "apiVersion", "time", "subresource"),
-    );
-  }
-  return trimmed;
+  if (!whole) return pick(metadata, ...METADATA_IN_USE) as unknown as ObjectMeta;
+  const managedFields = metadata.managedFields?.map((entry) =>
+    pick(entry, "manager", "operation", "apiVersion", "time", "subresource"),
+  );
+  if (managedFields) return { ...metadata, managedFields };
+  const { managedFields: _null, ...rest } = metadata;
+  return rest;
 }
 
 function trimPodSpec(spec: unknown): Fields {

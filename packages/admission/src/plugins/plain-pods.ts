@@ -1,6 +1,6 @@
 // Most pods give the built-in plugins nothing to judge, and that shows without making the pod.
 import type { Environment } from "../environment.ts";
-import { standardsOf } from "./pod-security/configuration.ts";
+import { enforcesSomething } from "./pod-security/configuration.ts";
 import { asPod, textOf } from "./pod.ts";
 
 const CLASS_FIELDS = ["priorityClassName", "priority", "preemptionPolicy", "runtimeClassName", "overhead"];
@@ -14,7 +14,7 @@ export function isPlainPod(template: unknown, name: string, { podRules }: Enviro
 
   const { found } = podRules.find({ kind: "Namespace", name });
   if (!found || found.status?.phase === "Terminating") return false;
-  if (standardsOf(found.metadata.labels, podRules.podSecurity).enforce.level !== "privileged") return false;
+  if (enforcesSomething(found.metadata.labels, podRules.podSecurity)) return false;
   const account = textOf(spec.serviceAccountName || spec.serviceAccount) || "default";
   return podRules.find({ kind: "ServiceAccount", namespace: name, name: account }).found !== undefined;
 }

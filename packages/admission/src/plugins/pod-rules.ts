@@ -4,7 +4,6 @@ import {
   type KubeObject,
   type LimitRange,
   type Namespace,
-  objectKey,
   type PriorityClass,
   type ResourceQuota,
   type RuntimeClass,
@@ -50,6 +49,12 @@ const SYSTEM_CLASSES = Object.entries({
   value,
 }));
 
+type Name = Pick<Reference, "namespace" | "name">;
+
+function keyOf({ namespace, name }: Name): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
 function byNamespace<T extends KubeObject>(objects: T[] = []): Map<string | undefined, T[]> {
   const sorted = objects.toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
   return groupBy(sorted, ({ metadata }) => metadata.namespace);
@@ -61,17 +66,14 @@ export class PodRules {
   /** Of several that claim to be the default, the lowest is. */
   readonly defaultPriorityClass?: PriorityClass;
   readonly #snapshot: Snapshot;
-  readonly #objects = new Map<string, KubeObject>();
+  readonly #byName = new Map<keyof Kinds, Map<string, KubeObject>>();
   readonly #unread = new Map<Kind, Doubt>();
   readonly #limitRanges: Map<string | undefined, LimitRange[]>;
   readonly #quotas: Map<string | undefined, ResourceQuota[]>;
 
   constructor(snapshot: Snapshot) {
-    const { namespaces, serviceAccounts, priorityClasses = [], runtimeClasses = [] } = snapshot;
+    const { priorityClasses = [] } = snapshot;
     this.#snapshot = snapshot;
-    for (const object of [...namespaces, ...serviceAccounts, ...priorityClasses, ...runtimeClasses]) {
-      this.#objects.set(objectKey(object.kind, object.metadata), object);
-    }
     this.#limitRanges = byNamespace(snapshot.limitRanges);
     this.#quotas = byNamespace(snapshot.resourceQuotas);
     this.podSecurity = configurationIn(snapshot.componentConfigs);
@@ -99,10 +101,19 @@ export class PodRules {
   }
 
   find<K extends keyof Kinds>(wanted: Reference & { kind: K }): Lookup<Kinds[K]> {
-    const found = this.#objects.get(objectKey(wanted.kind, wanted)) ?? this.#alwaysThere(wanted);
+    const found = this.#stored(wanted.kind, wanted) ?? this.#alwaysThere(wanted);
     if (found) return { found: found as Kinds[K] };
     if (this.#snapshot.source.type !== "files") return { doubt: this.unread(wanted.kind) };
     return this.#filesHoldAll(wanted) ? {} : { doubt: { cause: "not-in-files", wanted } };
+  }
+
+  #stored(kind: keyof Kinds, name: Name): KubeObject | undefined {
+    let objects = this.#byName.get(kind);
+    if (!objects) {
+      objects = new Map(this.#snapshot[COLLECTIONS[kind]]?.map((object) => [keyOf(object.metadata), object]));
+      this.#byName.set(kind, objects);
+    }
+    return objects.get(keyOf(name));
   }
 
   #alwaysThere({ kind, namespace, name }: Reference): KubeObject | undefined {
@@ -113,10 +124,8 @@ export class PodRules {
 
   /** A chart ships only its own objects. An export also holds those that Kubernetes made, or the marks of a server. */
   #filesHoldAll({ kind, namespace }: Reference): boolean {
-    if (kind === "ServiceAccount") return this.#objects.has(objectKey(kind, { namespace, name: "default" }));
-    const hasSystemClass = SYSTEM_CLASSES.some(({ metadata }) =>
-      this.#objects.has(objectKey("PriorityClass", metadata)),
-    );
+    if (kind === "ServiceAccount") return Boolean(this.#stored(kind, { namespace, name: "default" }));
+    const hasSystemClass = SYSTEM_CLASSES.some(({ metadata }) => this.#stored("PriorityClass", metadata));
     if (kind === "PriorityClass") return hasSystemClass;
     // A cluster has no RuntimeClass of its own, so an export of both kinds of class may hold none.
     const exported = (this.#snapshot.runtimeClasses ?? []).some(({ metadata }) => metadata.resourceVersion);

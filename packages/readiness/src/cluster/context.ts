@@ -2,6 +2,7 @@ import { type BoundPolicy, listPolicies, listWebhooks, type Webhook } from "@gat
 import { hopsBetween } from "@gatewatch/reference";
 import { type DisruptionBudget, groupBy, type Snapshot } from "@gatewatch/snapshot";
 import type { Cluster, Replaceable } from "./cluster.ts";
+import type { Replacements } from "./edits.ts";
 
 /** What a check is asked to judge: everything, or while a fix is proved, only what that fix can affect. */
 export interface Focus {
@@ -14,15 +15,6 @@ export interface Focus {
   brief?: boolean;
 }
 
-/** Each edited item with what takes its place, which is nothing if it is deleted. */
-export type Replacements<T> = Map<T, T[]>;
-
-export interface Edits {
-  before: Context;
-  webhooks: Replacements<Webhook>;
-  budgets: Replacements<DisruptionBudget>;
-}
-
 /** All that a check may look at. */
 export interface Context extends Cluster, Focus {
   /** Whatever the focus is, for checks on how these combine. */
@@ -30,7 +22,7 @@ export interface Context extends Cluster, Focus {
     objects: Pick<Snapshot, Replaceable>;
     cache: unknown[];
     /** While a fix is tried, what it changes, so that an index of the rest need not be made again. */
-    edits?: Edits;
+    edits?: { before: Context; webhooks: Replacements<Webhook>; budgets: Replacements<DisruptionBudget> };
   };
   focusCache: unknown[];
 }

@@ -1,17 +1,16 @@
 // For each thing that a check may read, the part of the cluster whose findings can change when a fix edits only
 // webhooks, validating policies or budgets.
 import type { Webhook } from "@gatewatch/admission";
-import { type DisruptionBudget, groupBy, type KubeObject } from "@gatewatch/snapshot";
+import type { DisruptionBudget, KubeObject } from "@gatewatch/snapshot";
 import type { Reading } from "../check.ts";
 import { budgetsOver, coveredBy } from "../cluster/budgets.ts";
-import { perWhole } from "../cluster/cache.ts";
 import { type Focus, focusOn } from "../cluster/context.ts";
+import { backendNamespace, webhooksCalling } from "../cluster/webhooks.ts";
 import { waitingOtherwise } from "../replay/cycles.ts";
-import { stepsNamedBy } from "../replay/pod-hits.ts";
 import { slowedOtherwise } from "../replay/queues.ts";
 import { specOf } from "../subject.ts";
-import { backendOf } from "../wiring/backend.ts";
-import { backendNamespace, type Trial } from "./trial.ts";
+import { mutatesPods } from "../workloads/asked.ts";
+import type { Trial } from "./trial.ts";
 
 /** Those of `webhooks` that are not among `others` as they are. */
 function differing(webhooks: Webhook[], others: Webhook[]): Webhook[] {
@@ -22,8 +21,6 @@ function differing(webhooks: Webhook[], others: Webhook[]): Webhook[] {
 function isBudget(object: KubeObject): object is DisruptionBudget {
   return object.kind === "PodDisruptionBudget";
 }
-
-const webhooksByInstall = perWhole(({ all }) => groupBy(all.webhooks, backendNamespace));
 
 /** Undefined where nothing that is read has changed. */
 export function focusesOf({ before, after, replacements, ...edited }: Trial): Record<Reading, Focus | undefined> {
@@ -46,10 +43,6 @@ export function focusesOf({ before, after, replacements, ...edited }: Trial): Re
     versions.length > 0 || ofPolicies
       ? focusOn({ webhooks: changed, policies: [...edited.policies.values()].flat() })
       : undefined;
-  const mutatesPods = (webhook: Webhook): boolean =>
-    webhook.type === "mutating" &&
-    stepsNamedBy(after, webhook).includes("creation") &&
-    backendOf(after, webhook).health !== "down";
   const installs = new Set(versions.map(backendNamespace));
   // Once the last webhook is gone, any Service in the files may be one that registers its own.
   const namespaces = webhooks.length > 0 || versions.length === 0 ? installs : undefined;
@@ -59,16 +52,11 @@ export function focusesOf({ before, after, replacements, ...edited }: Trial): Re
   const budgets = new Set([...made.filter(isBudget), ...covered.flatMap((it) => budgetsOver(after, it))]);
   return {
     interceptors,
-    pods: versions.some(mutatesPods)
+    pods: versions.some((webhook) => mutatesPods(after, webhook))
       ? focusOn({ webhooks, policies })
       : interceptors && { ...interceptors, namespaces },
-    installs: ofWebhooks(() => ({
-      webhooks: carried([...installs].flatMap((namespace) => webhooksByInstall(before).get(namespace) ?? [])).filter(
-        (webhook) => installs.has(backendNamespace(webhook)),
-      ),
-      namespaces,
-    })),
-    timeouts: along(() => slowedOtherwise(before, after, versions)),
+    installs: ofWebhooks(() => ({ webhooks: [...installs].flatMap((it) => webhooksCalling(after, it)), namespaces })),
+    timeouts: along(() => carried(slowedOtherwise(before, after, versions))),
     gates: along(() => carried(waitingOtherwise(before, earlier, changed))),
     budgets: objects.some(isBudget) ? focusOn({ budgets: [...budgets] }) : undefined,
     history: undefined,

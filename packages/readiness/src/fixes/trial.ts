@@ -8,8 +8,10 @@ import {
   type WebhookConfiguration,
 } from "@gatewatch/snapshot";
 import { perWhole } from "../cluster/cache.ts";
-import { type Context, createContext, type Replacements, snapshotOf } from "../cluster/context.ts";
+import { type Context, createContext, snapshotOf } from "../cluster/context.ts";
+import { replaced, type Replacements } from "../cluster/edits.ts";
 import { systemNamespaces } from "../cluster/system-workloads.ts";
+import { backendNamespace } from "../cluster/webhooks.ts";
 import { type Edit, edited } from "./change.ts";
 
 export interface Trial {
@@ -20,16 +22,6 @@ export interface Trial {
   /** Of the edited objects, where the Cluster is shared. */
   webhooks: Replacements<Webhook>;
   policies: Replacements<BoundPolicy>;
-}
-
-/** A copy of the list with the replacements made, or the list itself if it holds none of the edited items. */
-function replaced<T>(items: T[], replacements: Replacements<T>): T[] {
-  let list = items;
-  for (const [item, next] of replacements) {
-    const at = list.indexOf(item);
-    if (at >= 0) list = list.toSpliced(at, 1, ...next);
-  }
-  return list;
 }
 
 /** Collections that hold none of the edited objects are shared. */
@@ -69,10 +61,6 @@ function editedPolicies(before: Context, replacements: Replacements<KubeObject>)
 
 function leavesClusterAlone({ object: { kind } }: Edit): boolean {
   return /WebhookConfiguration$|^ValidatingAdmissionPolicy|^PodDisruptionBudget$/.test(kind);
-}
-
-export function backendNamespace({ clientConfig }: Webhook): string | undefined {
-  return clientConfig.service?.namespace;
 }
 
 /** The edits' namespaces, unless what runs there serves other namespaces too. */

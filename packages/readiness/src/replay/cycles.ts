@@ -1,7 +1,7 @@
 import type { Webhook } from "@gatewatch/admission";
 import { groupBy } from "@gatewatch/snapshot";
 import { kept, perWhole, type Whole } from "../cluster/cache.ts";
-import { webhooksWhere } from "../cluster/webhooks.ts";
+import { replaced } from "../cluster/edits.ts";
 import { canGate, needsOf } from "./backend-needs.ts";
 import { type Behaviour, behaviourOf } from "./behaviours.ts";
 import type { Hit } from "./hits.ts";
@@ -31,9 +31,18 @@ function gate(behaviour: Behaviour, upgrade: UpgradeRequest): Hit | undefined {
   return hit?.effect === "depends" || hit?.cause === "down" ? hit : undefined;
 }
 
-const ableToGate = webhooksWhere(canGate);
-
-const gatekeepers = perWhole((context) => groupBy(ableToGate(context), (webhook) => behaviourOf(context, webhook)));
+const gatekeepers: (context: Whole) => Map<Behaviour, Webhook[]> = perWhole((context) => {
+  const { webhooks, edits } = context.all;
+  const able = (webhook: Webhook): boolean => canGate(context, webhook);
+  const behaviour = (webhook: Webhook): Behaviour => behaviourOf(context, webhook);
+  if (!edits) return groupBy(webhooks.filter(able), behaviour);
+  const groups = new Map(gatekeepers(edits.before));
+  for (const [was, now] of edits.webhooks) {
+    if (able(was)) groups.set(behaviour(was), replaced(groups.get(behaviour(was)) ?? [], new Map([[was, []]])));
+    for (const one of now.filter(able)) groups.set(behaviour(one), (groups.get(behaviour(one)) ?? []).concat(one));
+  }
+  return groups;
+});
 
 /** The shortest cycle of waiting that `start` is part of, by breadth-first search. `brief` stops once it is found. */
 export function cycleThrough(context: Whole, start: Webhook, brief = false): Cycle | undefined {

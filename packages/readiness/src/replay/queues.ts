@@ -1,7 +1,9 @@
 // How long each request waits when all the fail-open webhooks that it calls hang.
 import type { Webhook } from "@gatewatch/admission";
+import { groupBy } from "@gatewatch/snapshot";
 import { kept, perWhole, perObject, type Whole } from "../cluster/cache.ts";
 import { type Behaviour, behaviourOf, perBehaviour } from "./behaviours.ts";
+import type { Hit } from "./hits.ts";
 import { type OrdinaryRequest, ordinaryRequests } from "./ordinary-requests.ts";
 import { replay } from "./replay.ts";
 import type { UpgradeRequest } from "./upgrade-request.ts";
@@ -16,21 +18,22 @@ export const REQUEST_DEADLINE_SECONDS = 34;
  * overruns the deadline by itself is not counted, so that it takes no others with it.
  */
 export class Queue {
-  readonly #mutating: Webhook[];
-  readonly #mutatingSeconds: number;
-  readonly #longestMutating: number;
+  readonly #mutatingSeconds: number = 0;
+  readonly #longestMutating: number = 0;
   readonly #slowestValidating?: Webhook;
+  #alike?: Webhook[][];
 
   constructor(
     readonly called: Webhook[],
     readonly deadline: number,
   ) {
-    const counted = called.filter(({ timeoutSeconds }) => timeoutSeconds < deadline);
-    this.#mutating = counted.filter(({ type }) => type === "mutating");
-    this.#mutatingSeconds = this.#mutating.reduce((sum, { timeoutSeconds }) => sum + timeoutSeconds, 0);
-    this.#longestMutating = this.#mutating.reduce((most, { timeoutSeconds }) => Math.max(most, timeoutSeconds), 0);
-    for (const webhook of counted.filter(({ type }) => type === "validating")) {
-      if (webhook.timeoutSeconds > (this.#slowestValidating?.timeoutSeconds ?? 0)) this.#slowestValidating = webhook;
+    for (const webhook of called) {
+      const { type, timeoutSeconds } = webhook;
+      if (timeoutSeconds >= deadline) continue;
+      if (type === "mutating") {
+        this.#mutatingSeconds += timeoutSeconds;
+        this.#longestMutating = Math.max(this.#longestMutating, timeoutSeconds);
+      } else if (timeoutSeconds > (this.#slowestValidating?.timeoutSeconds ?? 0)) this.#slowestValidating = webhook;
     }
   }
 
@@ -45,7 +48,9 @@ export class Queue {
   /** The other webhooks whose timeouts are in `secondsWith`. */
   othersWith(webhook: Webhook): Webhook[] {
     if (webhook.timeoutSeconds >= this.deadline) return [];
-    const others = this.#mutating.filter((other) => other !== webhook);
+    const others = this.called.filter(
+      (other) => other !== webhook && other.type === "mutating" && other.timeoutSeconds < this.deadline,
+    );
     return webhook.type === "mutating" && this.#slowestValidating ? [...others, this.#slowestValidating] : others;
   }
 
@@ -54,6 +59,12 @@ export class Queue {
     if (this.secondsWith(webhook) < this.deadline) return "none";
     const validating = webhook.type === "mutating" ? this.#slowestValidating?.timeoutSeconds : 0;
     return Math.max(this.#longestMutating, validating ?? 0) > 4 * webhook.timeoutSeconds ? "minor" : "major";
+  }
+
+  /** Those whose part would be another in that Queue. */
+  otherwiseIn(other: Queue): Webhook[] {
+    this.#alike ??= [...groupBy(this.called, ({ type, timeoutSeconds }) => `${type} ${timeoutSeconds}`).values()];
+    return this.#alike.filter(([first]) => first && this.partOf(first) !== other.partOf(first)).flat();
   }
 }
 
@@ -120,11 +131,13 @@ export const offPathCalls = perBehaviour((cluster, webhook: Webhook): UpgradeReq
     .filter(behaviourOf(cluster, webhook));
 });
 
+const queuesMet = perWhole(() => new Map<Hit[], Queue[]>());
+
 /** Whether a webhook could fail open with this timeout and hold no request of the upgrade until its deadline. */
 export function fitsDeadlines(context: Whole, webhook: Webhook, seconds: number): boolean {
-  return replay(context, webhook).every(
-    ({ upgrade }) => queueOf(context, upgrade).secondsWith(webhook, seconds) < deadlineOf(upgrade),
-  );
+  const hits = replay(context, webhook);
+  const met = kept(queuesMet(context), hits, () => [...new Set(hits.map(({ upgrade }) => queueOf(context, upgrade)))]);
+  return met.every((queue) => queue.secondsWith(webhook, seconds) < queue.deadline);
 }
 
 /** Every request by which some fail-open webhook is judged, and of these, the ones that call each behaviour. */
@@ -141,13 +154,11 @@ const judged = perWhole((context) => {
 /** The webhooks whose part in some overrun differs once others have changed. `versions` are those, old and new. */
 export function slowedOtherwise(before: Whole, after: Whole, versions: Webhook[]): Webhook[] {
   const { requests, calling } = judged(before);
-  const compared = new Map<Queue, Set<Queue>>();
+  const compared = new Map<Queue, Queue>();
   for (const behaviour of new Set(versions.filter(failsOpen).map((webhook) => behaviourOf(before, webhook)))) {
     for (const upgrade of kept(calling, behaviour, () => requests.filter(behaviour))) {
-      kept(compared, queueOf(after, upgrade), () => new Set()).add(queueOf(before, upgrade));
+      compared.set(queueOf(after, upgrade), queueOf(before, upgrade));
     }
   }
-  return [...compared].flatMap(([now, earlier]) =>
-    [...earlier].flatMap((then) => now.called.filter((webhook) => now.partOf(webhook) !== then.partOf(webhook))),
-  );
+  return [...compared].flatMap(([now, then]) => then.otherwiseIn(now));
 }

@@ -4,6 +4,7 @@ import { isFiles } from "../cluster/absence.ts";
 import { perContext } from "../cluster/cache.ts";
 import { type Context, inFocus } from "../cluster/context.ts";
 import { inNamespace, objectsInFocus, sorted } from "../cluster/objects.ts";
+import { webhooksCalling } from "../cluster/webhooks.ts";
 import { serversIn } from "../cluster/workloads.ts";
 import { qualified } from "../text.ts";
 import { accountExists, accountOf } from "./accounts.ts";
@@ -22,7 +23,7 @@ function workloadsBehind(context: Context, route: Route): Workload[] {
 }
 
 export const callers = perContext((context): Webhook[] =>
-  context.all.webhooks.filter(({ clientConfig }) => inFocus(context, clientConfig.service?.namespace)),
+  context.namespaces ? [...context.namespaces].flatMap((it) => webhooksCalling(context, it)) : context.all.webhooks,
 );
 
 function registrarNamespaces(context: Context): (string | undefined)[] {

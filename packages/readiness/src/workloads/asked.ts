@@ -1,5 +1,6 @@
 import type { Webhook } from "@gatewatch/admission";
 import type { Workload } from "@gatewatch/snapshot";
+import type { Cluster } from "../cluster/cluster.ts";
 import type { Context } from "../cluster/context.ts";
 import { webhooksWhere } from "../cluster/webhooks.ts";
 import { behaviourOf } from "../replay/behaviours.ts";
@@ -7,11 +8,17 @@ import { creationsSeenBy } from "../replay/cohorts.ts";
 import { stepsNamedBy } from "../replay/pod-hits.ts";
 import { backendOf } from "../wiring/backend.ts";
 
-/** The webhooks whose rules name a new pod, and that are not known to be down. */
-export const liveOnPods = webhooksWhere(
-  (cluster, webhook) =>
-    stepsNamedBy(cluster, webhook).includes("creation") && backendOf(cluster, webhook).health !== "down",
-);
+/** Whether its rules name a new pod, and it is not known to be down. */
+function isLiveOnPods(cluster: Cluster, webhook: Webhook): boolean {
+  return stepsNamedBy(cluster, webhook).includes("creation") && backendOf(cluster, webhook).health !== "down";
+}
+
+export function mutatesPods(cluster: Cluster, webhook: Webhook): boolean {
+  return webhook.type === "mutating" && isLiveOnPods(cluster, webhook);
+}
+
+export const podMutators = webhooksWhere(mutatesPods);
+const liveOnPods = webhooksWhere(isLiveOnPods);
 
 /** The webhooks that are not known to be down, and are or may be asked about this workload's new pod. */
 export function webhooksAsked(context: Context, workload: Workload): Webhook[] {

@@ -6,7 +6,7 @@ import { hasPods, replayedWorkloads, runningPodOf } from "../cluster/drained.ts"
 import { inNamespace, named } from "../cluster/objects.ts";
 import { contextOn, type Versions } from "../path.ts";
 import { isWebhook } from "../subject.ts";
-import { liveOnPods, webhooksAsked } from "./asked.ts";
+import { podMutators, webhooksAsked } from "./asked.ts";
 import { messageOf } from "./setbacks.ts";
 import { setbacksIn } from "./settle.ts";
 
@@ -29,7 +29,7 @@ function injectedUnderPodSecurity(context: Context): Workload[] {
 /** The workloads of which a running pod would show what a mutating webhook does, where that can decide. */
 export function podsWanted(snapshot: Snapshot, versions?: Versions): Workload[] {
   const context = contextOn(snapshot, versions);
-  if (!liveOnPods(context).some(({ type }) => type === "mutating")) return [];
+  if (podMutators(context).length === 0) return [];
   const mendable = setbacksIn(context).flatMap(({ workload, mutators }) => (mutators?.some(isWebhook) ? workload : []));
   return [...new Set([...mendable, ...injectedUnderPodSecurity(context)])]
     .filter((workload) => hasPods(workload) && !runningPodOf(context, workload))

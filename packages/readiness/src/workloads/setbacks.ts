@@ -1,5 +1,12 @@
 // What the model shows to refuse, or perhaps to refuse, the pods that replace a workload's evicted ones.
-import { type Doubt, isPlainPod, type PluginName, type PluginRun, type Refusal } from "@gatewatch/admission";
+import {
+  type Doubt,
+  isPlainPod,
+  type PluginName,
+  type PluginRun,
+  type Refusal,
+  type Webhook,
+} from "@gatewatch/admission";
 import type { Minor } from "@gatewatch/reference";
 import type { KubeObject, Workload } from "@gatewatch/snapshot";
 import { perCluster } from "../cluster/cache.ts";
@@ -129,15 +136,13 @@ export function doubtsOn(cluster: Cluster, workload: Workload): Doubt[] {
 }
 
 /** A webhook that answers is taken to admit, so only one that is down or has conditions can be seen to refuse. */
-function mayRefuse(cluster: Cluster, interceptor: Interceptor): boolean {
-  if (!isWebhook(interceptor)) return true;
-  const { failurePolicy, matchConditions = [] } = interceptor;
-  return failurePolicy === "Fail" && (matchConditions.length > 0 || backendOf(cluster, interceptor).health === "down");
+export function mayRefuse(cluster: Cluster, webhook: Webhook): boolean {
+  if (webhook.failurePolicy !== "Fail") return false;
+  return Boolean(webhook.matchConditions?.length) || backendOf(cluster, webhook).health === "down";
 }
 
 /** Made as they are asked for. System pods are left to the check that has their examples too. */
 export function* setbacksBy(cluster: Cluster, interceptor: Interceptor, alsoAsRunning: boolean): Generator<Setback> {
-  if (!mayRefuse(cluster, interceptor)) return;
   const answers = isWebhook(interceptor) && backendOf(cluster, interceptor).health !== "down";
   const validates = isWebhook(interceptor)
     ? interceptor.type === "validating"

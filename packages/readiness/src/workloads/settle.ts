@@ -9,9 +9,10 @@ import { inNamespace, named } from "../cluster/objects.ts";
 import { passageOf } from "../replay/passage.ts";
 import { creationOf } from "../replay/pod-life.ts";
 import { answersIn, passed, readsSender } from "./answers.ts";
-import { liveOnPods, webhooksAsked } from "./asked.ts";
+import { podMutators, webhooksAsked } from "./asked.ts";
 import {
   isNewStandard,
+  mayRefuse,
   messageOf,
   pluginSetbacks,
   pluginSetbacksAsRunning,
@@ -87,16 +88,16 @@ const pluginSetbacksByNamespace = perObject((_cluster, setbacks: Setback[]) =>
 export function setbacksIn(context: Context): Setback[] {
   const { namespaces, brief } = context;
   // A running pod adds to what the template shows only where a webhook may have changed it.
-  const alsoAsRunning = liveOnPods(context).some(({ type }) => type === "mutating");
+  const alsoAsRunning = podMutators(context).length > 0;
   const found = [pluginSetbacks(context), ...(alsoAsRunning ? [pluginSetbacksAsRunning(context)] : [])]
     .flatMap((all) =>
       namespaces ? [...namespaces].flatMap((it) => pluginSetbacksByNamespace(context, all).get(it) ?? []) : all,
     )
     .flatMap((setback) => settled(context, setback) ?? []);
-  for (const interceptor of [...context.webhooks, ...context.policies]) {
+  for (const interceptor of [...context.webhooks.filter((it) => mayRefuse(context, it)), ...context.policies]) {
     for (const setback of setbacksBy(context, interceptor, alsoAsRunning)) {
       const left = settled(context, setback);
-      if (left) found.push(brief ? { ...left, workloads: [left.workload] } : left);
+      if (left) found.push(left);
       if (left && brief && severityOf(left) === "blocker") break;
     }
   }

@@ -64,28 +64,41 @@ function redactNamed(entry: unknown, mentions: Mentions): unknown {
   return stays ? entry : { ...entry, value: REDACTED };
 }
 
+/** What needs no change is not copied, and most of an object needs none. */
 function redactField(value: unknown, key: string, parent: string, mentions: Mentions): unknown {
   const freeIn = FREE_TEXT.get(key);
   if (freeIn === "anywhere" || freeIn?.includes(parent)) return redactText(value, key, mentions);
+  if (typeof value !== "object" || value === null)
+    return key === "message" && looksSecret(String(value)) ? REDACTED : value;
   if (Array.isArray(value)) {
     if (key === "args" || key === "command") return redactArguments(value, mentions.has(key));
     if (key === "env" || key === "httpHeaders") return value.map((entry) => redactNamed(entry, mentions));
-    return value.map((item) => redactField(item, key, parent, mentions));
+    const items = value.map((item) => redactField(item, key, parent, mentions));
+    return items.every((item, index) => item === value[index]) ? value : items;
   }
-  if (!isFields(value)) return key === "message" && looksSecret(String(value)) ? REDACTED : value;
+  const fields = value as Fields;
   // Their keys are the user's, and may be spelt like a field.
-  if (key === "labels" || key === "matchLabels" || key === "nodeSelector" || (key === "selector" && !value.matchLabels))
+  if (
+    key === "labels" ||
+    key === "matchLabels" ||
+    key === "nodeSelector" ||
+    (key === "selector" && !fields.matchLabels)
+  )
     return value;
-  const copy = { ...value };
-  for (const name in copy) {
-    const field = copy[name];
-    if (name !== "annotations" || !isFields(field)) copy[name] = redactField(field, name, key, mentions);
-    else if (!(copy[name] = redactAnnotations(field, mentions))) delete copy[name];
+  let redacted = fields;
+  for (const name in fields) {
+    const field = fields[name];
+    const isAnnotations = name === "annotations" && isFields(field);
+    const kept = isAnnotations ? redactAnnotations(field, mentions) : redactField(field, name, key, mentions);
+    if (kept === field) continue;
+    if (redacted === fields) redacted = { ...fields };
+    if (kept === undefined) delete redacted[name];
+    else redacted[name] = kept;
   }
-  return copy;
+  return redacted;
 }
 
-/** A copy of an object of one of Kubernetes' own kinds, without the free text that nothing needs. */
+/** An object of one of Kubernetes' own kinds, without the free text that nothing needs. The original stays as it is. */
 export function redact<T extends object>(object: T, mentions: Mentions): T {
   return redactField(object, "", "", mentions) as T;
 }

@@ -31,6 +31,13 @@ export function configurationIn(configs: AnyObject[]): Configuration | undefined
   };
 }
 
+const ENFORCE = `${LABEL}enforce`;
+
+/** Whether the level that a namespace enforces can refuse any pod. */
+export function enforcesSomething(labels: Labels = {}, configuration?: Configuration): boolean {
+  return (labels[ENFORCE] ?? (configuration?.defaults.enforce || "privileged")) !== "privileged";
+}
+
 /** What a namespace's labels ask for. A level that is misspelt enforces `restricted`, and warns of nothing. */
 export function standardsOf(
   labels: Labels = {},

@@ -1,5 +1,5 @@
 import type { Webhook } from "@gatewatch/admission";
-import { defineCheck } from "../../check.ts";
+import { defineCheck, inBrief } from "../../check.ts";
 import type { PodStep } from "../../entries.ts";
 import { cycleThrough, type Wait } from "../../replay/cycles.ts";
 import { evidenceOf } from "../../replay/hits.ts";
@@ -57,6 +57,10 @@ export const deadlock = defineCheck({
       const others = waits.slice(1).map((wait) => code(wait.webhook.name));
       const suspected = waits.some(({ hit }) => hit.upgrade.need === "suspected");
       const stuck = !suspected && waits.every((wait) => backendOf(context, wait.webhook).health === "down");
+      if (context.brief) {
+        yield inBrief(webhook, stuck ? "blocker" : "warning");
+        continue;
+      }
       const last = waits.at(-1)?.hit.upgrade;
       const what =
         others.length > 0

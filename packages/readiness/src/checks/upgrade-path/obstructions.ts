@@ -1,6 +1,6 @@
 import { PRECEDENTS } from "@gatewatch/reference/requests";
 import type { Rule } from "@gatewatch/snapshot";
-import type { Observation, Stranded } from "../../check.ts";
+import { inBrief, type Observation, type Stranded } from "../../check.ts";
 import type { Context } from "../../cluster/context.ts";
 import { type Hit, isNeeded, reasonOf, wordsOf } from "../../replay/hits.ts";
 import { podHits } from "../../replay/pod-hits.ts";
@@ -100,6 +100,10 @@ export function* obstructions(
     const ranking = rankingOf(context, interceptor, stage);
     if (!ranking) continue;
     const { hits, worst, asBad, severity, hops, requests } = ranking;
+    if (context.brief) {
+      yield inBrief(interceptor, severity);
+      continue;
+    }
     yield {
       subject: interceptor,
       severity,

@@ -1,6 +1,7 @@
 import type { Webhook } from "@gatewatch/admission";
 import type { Observation } from "../../check.ts";
 import type { Context } from "../../cluster/context.ts";
+import type { Hit } from "../../replay/hits.ts";
 import { deadlineOf, type Queue, queueOf } from "../../replay/queues.ts";
 import { replay } from "../../replay/replay.ts";
 import { code, list } from "../../text.ts";
@@ -27,9 +28,10 @@ export function slowdown(webhook: Webhook, queue: Queue, summary: string): Slowd
 export function* slowdowns(context: Context, deadline: number): Generator<Slowdown> {
   for (const webhook of context.webhooks) {
     if (webhook.failurePolicy === "Fail") continue;
-    const slowed = replay(context, webhook).filter(
-      ({ upgrade }) => deadlineOf(upgrade) === deadline && queueOf(context, upgrade).partOf(webhook) !== "none",
-    );
+    const isSlowed = ({ upgrade }: Hit): boolean =>
+      deadlineOf(upgrade) === deadline && queueOf(context, upgrade).partOf(webhook) !== "none";
+    const hits = replay(context, webhook);
+    const slowed = context.brief ? [hits.find(isSlowed) ?? []].flat() : hits.filter(isSlowed);
     const first = slowed[0]?.upgrade;
     if (!first) continue;
     yield {

@@ -14,6 +14,8 @@ import { advice } from "../wiring/edits.ts";
 import { usesOfRemovedApis } from "./api-uses.ts";
 import { firstHopFrom, inOrder } from "./hops.ts";
 
+const REMOVED_VERSIONS = new Set(REMOVED_APIS.map(({ apiVersion }) => apiVersion.split("/")[1]));
+
 function isServed(apiVersion: string, resource: string, version: Minor): boolean {
   const removedIn = findRemovedApi(apiVersion, resource)?.removedIn;
   return !removedIn || compareMinors(removedIn, version) > 0;
@@ -36,12 +38,8 @@ function isStillCovered(rules: Rule[], api: RemovedApi, replacement: string, tar
 
 /** A rule that names only versions which are gone stops matching, without an error. */
 function pinned(context: Context, subject: Observation["subject"], name: string, rules: Rule[] = []): Observation[] {
-  const named = new Set(
-    rules.flatMap(({ apiGroups, apiVersions }) =>
-      apiGroups.flatMap((group) => apiVersions.map((version) => `${group}/${version}`)),
-    ),
-  );
-  const lost = REMOVED_APIS.filter(({ apiVersion }) => named.has(apiVersion)).flatMap((api) => {
+  if (!rules.some(({ apiVersions }) => apiVersions.some((version) => REMOVED_VERSIONS.has(version)))) return [];
+  const lost = REMOVED_APIS.flatMap((api) => {
     const [group = "", version = ""] = api.apiVersion.split("/");
     const hop = firstHopFrom(context, api.removedIn);
     const replacement = replacementAt(api, context.target);

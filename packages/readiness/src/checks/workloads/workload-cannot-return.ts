@@ -1,5 +1,5 @@
 import { groupBy } from "@gatewatch/snapshot";
-import { defineCheck, type Observation, type Stranded } from "../../check.ts";
+import { defineCheck, inBrief, type Observation, type Stranded } from "../../check.ts";
 import type { Context } from "../../cluster/context.ts";
 import { policyFieldOf } from "../../origin.ts";
 import { hasPods } from "../../cluster/drained.ts";
@@ -51,6 +51,7 @@ function observation(context: Context, all: Setback[]): Observation {
   const setbacks = asBad.concat(...milder);
   const worst = setbacks[0] as Setback;
   const severity = severityOf(worst);
+  if (context.brief) return inBrief(responsible(worst), severity);
   const stranded = setbacks.map(asStranded);
   const workloads = workloadsIn(setbacks);
   const certain = stranded[0]?.outcome === "refused";
