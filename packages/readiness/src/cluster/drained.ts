@@ -22,9 +22,7 @@ export function holdsTemplates({ snapshot }: Cluster): boolean {
   return snapshot.wholeTemplates === true || snapshot.source.type === "files";
 }
 
-export function replayedWorkloads(cluster: Cluster): Workload[] {
-  return holdsTemplates(cluster) ? listedWorkloads(cluster) : [];
-}
+export const replayedWorkloads = perCluster((cluster) => (holdsTemplates(cluster) ? listedWorkloads(cluster) : []));
 
 /** By its controller's count or, where there is none, as in a manifest, by what it asks for. */
 export function hasPods({ kind, spec, status }: Workload): boolean {

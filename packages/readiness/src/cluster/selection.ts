@@ -1,8 +1,7 @@
 // Which workloads a namespaceSelector takes in.
 import type { LabelSelector, Workload } from "@gatewatch/snapshot";
-import { perKey } from "./cache.ts";
+import { kept, perObject } from "./cache.ts";
 import type { Cluster } from "./cluster.ts";
-import { replayedWorkloads } from "./drained.ts";
 import { environmentAt } from "./environment.ts";
 
 export interface Selection {
@@ -12,21 +11,25 @@ export interface Selection {
   unsure: ReadonlySet<Workload>;
 }
 
+const selections = perObject((_cluster, _among: Workload[]) => new Map<string, Selection>());
+
 /** Equal selectors get the same Selection. */
-export const selectionOf: (cluster: Cluster, selector: LabelSelector) => Selection = perKey(
-  JSON.stringify as (selector: LabelSelector) => string,
-  (cluster, selector) => {
+export function selectionOf(cluster: Cluster, selector: LabelSelector, among: Workload[]): Selection {
+  return kept(selections(cluster, among), JSON.stringify(selector), () => {
     const { matchLabels, matchExpressions } = selector;
     const unsure = new Set<Workload>();
-    if (!matchLabels && !matchExpressions) return { workloads: replayedWorkloads(cluster), unsure };
+    if (!matchLabels && !matchExpressions) return { workloads: among, unsure };
     // An exclusion adds an expression, and so has only to narrow what the labels select.
-    const wider = selectionOf(cluster, matchExpressions ? { matchLabels } : {});
+    const wider = matchExpressions ? selectionOf(cluster, { matchLabels }, among).workloads : among;
     const environment = environmentAt(cluster, cluster.hops[0] ?? cluster.target);
-    const workloads = wider.workloads.filter((workload) => {
-      const answer = environment.selects(selector, workload.metadata.namespace ?? "");
-      if (answer === undefined) unsure.add(workload);
-      return answer !== false;
+    // A namespace's workloads follow one another.
+    let last: { namespace?: string; answer?: boolean } = {};
+    const workloads = wider.filter((workload) => {
+      const { namespace = "" } = workload.metadata;
+      if (namespace !== last.namespace) last = { namespace, answer: environment.selects(selector, namespace) };
+      if (last.answer === undefined) unsure.add(workload);
+      return last.answer !== false;
     });
     return { workloads, unsure };
-  },
-);
+  });
+}

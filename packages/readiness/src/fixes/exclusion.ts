@@ -176,8 +176,9 @@ const MOST_EXEMPTED = 50;
 
 /** Lets past all that is in the namespaces of these workloads. */
 export function exemption(interceptor: Interceptor, workloads: Workload[]): Change[] {
-  const distinct = new Set(workloads.map(({ metadata }) => metadata.namespace ?? "default"));
-  if (distinct.size > MOST_EXEMPTED) return [];
+  const distinct = new Set<string>();
+  for (const { metadata } of workloads)
+    if (distinct.add(metadata.namespace ?? "default").size > MOST_EXEMPTED) return [];
   const namespaces = [...distinct].sort();
   const change = toChange(interceptor, { namespaces, labels: [], conditions: [] });
   const description = "Other namespaces are still checked. Run the undo once the workloads there would pass.";

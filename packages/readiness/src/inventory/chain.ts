@@ -51,7 +51,7 @@ function podsState(context: Context, route: Route, { faults }: Backend): State {
   if (!service.spec.selector) return ["unknown", "the Service has no selector"];
   if (workloads.length + pods.length === 0) return unseen(context);
   if (faults["no-ready-endpoints"])
-    return ["broken", pods.length > 0 ? `${count(pods.length, "pod")}, none ready` : "no pod runs"];
+    return ["broken", pods.length > 0 ? `${count(pods.length, "pod")}, none ready` : "no pod answers"];
   const foreign = foreignTo(route);
   if (foreign.length > 0) return ["weak", `${list(foreign.map(nameOf))} may not serve the webhook`];
   if (portMiss(route)) return ["weak", `the pods may not serve port ${code(route.port?.targetPort ?? "")}`];

@@ -6,6 +6,7 @@ import {
   decidingBindings,
   type Environment,
   evaluatePolicy,
+  type Match,
   matchesPolicy,
   matchWebhook,
   type PolicyResult,
@@ -38,9 +39,12 @@ export function environmentFor(cluster: Cluster, { hops }: UpgradeRequest): Envi
 /** What is certain of a request whose body is only an example. */
 const withoutExample = perObject((_cluster, { request }: UpgradeRequest) => withUnknownBody(request));
 
+function matchOf(cluster: Cluster, webhook: Webhook, upgrade: UpgradeRequest): Match {
+  return matchWebhook(webhook, passageOf(cluster, upgrade)[webhook.type], environmentFor(cluster, upgrade));
+}
+
 function webhookHit(cluster: Cluster, webhook: Webhook, down: boolean, upgrade: UpgradeRequest): Hit | undefined {
-  const environment = environmentFor(cluster, upgrade);
-  const match = matchWebhook(webhook, passageOf(cluster, upgrade)[webhook.type], environment);
+  const match = matchOf(cluster, webhook, upgrade);
   const { outcome } = match;
   if (outcome === "skips") return undefined;
   if (webhook.failurePolicy === "Ignore")
@@ -48,6 +52,7 @@ function webhookHit(cluster: Cluster, webhook: Webhook, down: boolean, upgrade: 
   if (outcome === "unknown") return { upgrade, match, effect: "unknown", overBudget: match.overBudget };
   if (outcome === "matches")
     return down ? { upgrade, match, effect: "refused", cause: "down" } : { upgrade, match, effect: "depends" };
+  const environment = environmentFor(cluster, upgrade);
   const doubtful =
     upgrade.exampleBody && matchWebhook(webhook, withoutExample(cluster, upgrade), environment).outcome !== "error";
   return { upgrade, match, effect: "refused", cause: "condition-error", doubtful };
@@ -126,13 +131,27 @@ function validatingBehaviour(cluster: Cluster, bound: BoundPolicy): Behaviour {
   };
 }
 
+/** Whether a webhook with these rules and namespace labels may be called. No exclusion changes that. */
+const reachOf = perKey(
+  ({ type, rules, matchPolicy, namespaceSelector }: Webhook) =>
+    JSON.stringify([type, rules, matchPolicy, namespaceSelector.matchLabels]),
+  (cluster, webhook) => {
+    const { matchLabels } = webhook.namespaceSelector;
+    const wider = { ...webhook, namespaceSelector: { matchLabels }, objectSelector: {}, matchConditions: [] };
+    return remembered((upgrade) => matchOf(cluster, wider, upgrade).outcome !== "skips");
+  },
+);
+
 const webhookBehaviour = perKey(
   (webhook: Webhook, down: boolean) => {
     const { type, rules, matchPolicy, namespaceSelector, objectSelector, matchConditions, failurePolicy } = webhook;
     const matching = [type, rules, matchPolicy, namespaceSelector, objectSelector, matchConditions];
     return JSON.stringify([matching, failurePolicy, down]);
   },
-  (cluster, webhook, down) => remembered((upgrade) => webhookHit(cluster, webhook, down, upgrade)),
+  (cluster, webhook, down): Behaviour => {
+    const [reaches, judge] = [reachOf(cluster, webhook), remembered((it) => webhookHit(cluster, webhook, down, it))];
+    return (upgrade) => (reaches(upgrade) ? judge(upgrade) : undefined);
+  },
 );
 
 /** Webhooks that treat every request alike get the same function. */

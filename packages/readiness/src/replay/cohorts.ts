@@ -1,13 +1,13 @@
 // Most webhooks cannot tell one workload's pod from another's, but for the namespaces that they select.
 import type { Webhook } from "@gatewatch/admission";
 import { groupBy, type Workload } from "@gatewatch/snapshot";
-import { kept, perObject } from "../cluster/cache.ts";
+import { kept, perCluster, perObject } from "../cluster/cache.ts";
 import type { Cluster } from "../cluster/cluster.ts";
-import { hasPods } from "../cluster/drained.ts";
+import { hasPods, replayedWorkloads } from "../cluster/drained.ts";
 import { type Selection, selectionOf } from "../cluster/selection.ts";
 import type { PodStep } from "../entries.ts";
 import { type Interceptor, isWebhook, namespaceSelectorOf } from "../subject.ts";
-import { creationOf, stageOf, takes } from "./pod-life.ts";
+import { creationOf, hasClaims, stageOf, takes } from "./pod-life.ts";
 import type { UpgradeRequest } from "./upgrade-request.ts";
 
 /** The parts of a request that one step has in common for all workloads of one kind. */
@@ -28,22 +28,36 @@ function alike(workloads: Workload[], { unsure }: Selection): Workload[][] {
   return [...groupBy(workloads, keyOf).values()];
 }
 
-const cohortsIn = perObject((_cluster, _selection: Selection) => new Map<string, Workload[][]>());
+const workloadsIn = perObject((cluster, stage: UpgradeRequest["stage"]): Workload[] =>
+  replayedWorkloads(cluster).filter((it) => stage === "drain" || stageOf(cluster, it, "creation") === stage),
+);
+
+const withVolumes = perCluster((cluster) => replayedWorkloads(cluster).filter(hasClaims));
+
+const cohortsIn = perObject((_cluster, _selection: Selection) => new Map<PodStep, Workload[][]>());
 
 /** The workloads of one stage that it may see at this step, in groups whose pods fare alike. */
-export function cohortsOf(
+export function* cohortsOf(
   cluster: Cluster,
   interceptor: Interceptor,
   stage: UpgradeRequest["stage"],
   step: PodStep,
-): Workload[][] {
+): Generator<Workload[]> {
   // A volume's attachment is in no namespace.
-  const selection = selectionOf(cluster, step === "attachment" ? {} : namespaceSelectorOf(interceptor));
-  const isBlind = isBlindToPods(cluster, interceptor);
-  return kept(cohortsIn(cluster, selection), `${stage} ${step} ${isBlind}`, () => {
-    const seen = selection.workloads.filter((it) => stageOf(cluster, it, step) === stage && takes(cluster, it, step));
-    return isBlind ? alike(seen, selection) : seen.map((workload) => [workload]);
-  });
+  const selection =
+    step === "attachment"
+      ? selectionOf(cluster, {}, withVolumes(cluster))
+      : selectionOf(cluster, namespaceSelectorOf(interceptor), workloadsIn(cluster, stage));
+  if (!isBlindToPods(cluster, interceptor)) {
+    for (const workload of selection.workloads) if (takes(cluster, workload, step)) yield [workload];
+    return;
+  }
+  yield* kept(cohortsIn(cluster, selection), step, () =>
+    alike(
+      selection.workloads.filter((workload) => takes(cluster, workload, step)),
+      selection,
+    ),
+  );
 }
 
 const standIns = perObject((cluster, selection: Selection) => {
@@ -58,7 +72,7 @@ const standIns = perObject((cluster, selection: Selection) => {
 /** For each workload, a pod's creation that the webhook takes as it would that workload's own, if it may see any. */
 export const creationsSeenBy = perObject(
   (cluster, webhook: Webhook): ((workload: Workload) => UpgradeRequest | undefined) => {
-    const selection = selectionOf(cluster, webhook.namespaceSelector);
+    const selection = selectionOf(cluster, webhook.namespaceSelector, replayedWorkloads(cluster));
     if (isBlindToPods(cluster, webhook)) return (workload) => standIns(cluster, selection).get(workload);
     const selected = new Set(selection.workloads);
     return (workload) => (selected.has(workload) ? creationOf(cluster, workload) : undefined);

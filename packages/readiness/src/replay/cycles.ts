@@ -1,10 +1,11 @@
 import type { Webhook } from "@gatewatch/admission";
 import { groupBy } from "@gatewatch/snapshot";
-import { kept, perWhole, type Whole } from "../cluster/cache.ts";
+import { perWhole, type Whole } from "../cluster/cache.ts";
 import { replaced } from "../cluster/edits.ts";
 import { canGate, needsOf } from "./backend-needs.ts";
 import { type Behaviour, behaviourOf } from "./behaviours.ts";
 import type { Hit } from "./hits.ts";
+import { isNarrower } from "./narrowing.ts";
 import type { UpgradeRequest } from "./upgrade-request.ts";
 
 /** `webhook` cannot answer until the request of `hit` passes the next webhook in the cycle. */
@@ -75,34 +76,22 @@ export function cycleThrough(context: Whole, start: Webhook, brief = false): Cyc
   return waits && { waits, gated, cutShort: false };
 }
 
-const cycles = perWhole((context) => {
-  const webhooks = [...gatekeepers(context).values()].flat();
-  const members = webhooks.flatMap((start) =>
-    (cycleThrough(context, start, true)?.waits ?? []).map(({ webhook }) => ({ start, webhook })),
-  );
-  return {
-    needs: [...new Set(webhooks.flatMap((webhook) => needsOf(context, webhook)))],
-    passedBy: new Map<Behaviour, { requests: UpgradeRequest[]; alsoBy: Map<Behaviour, boolean> }>(),
-    byMember: groupBy(members, ({ webhook }) => webhook),
-  };
+const cyclesByMember = perWhole((context) => {
+  const members = [...gatekeepers(context).values()]
+    .flat()
+    .flatMap((start) => (cycleThrough(context, start, true)?.waits ?? []).map(({ webhook }) => ({ start, webhook })));
+  return groupBy(members, ({ webhook }) => webhook);
 });
 
 /** Whether a changed webhook waits for the same backend as it did, and holds up nothing that it did not. */
 function addsNoWait(before: Whole, now: Webhook, earlier: Webhook[]): boolean {
   if (!canGate(before, now)) return true;
   const then = earlier.find(({ clientConfig }) => clientConfig === now.clientConfig);
-  if (!then || !canGate(before, then)) return false;
-  const [gates, gated] = [behaviourOf(before, now), behaviourOf(before, then)];
-  const { needs, passedBy } = cycles(before);
-  const { requests, alsoBy } = kept(passedBy, gated, () => ({
-    requests: needs.filter((upgrade) => !gate(gated, upgrade)),
-    alsoBy: new Map([[gated, true]]),
-  }));
-  return kept(alsoBy, gates, () => requests.every((upgrade) => !gate(gates, upgrade)));
+  return then !== undefined && canGate(before, then) && isNarrower(now, then);
 }
 
 /** The webhooks whose cycle may differ once `earlier` have become `changed`, or are gone. */
 export function waitingOtherwise(before: Whole, earlier: Webhook[], changed: Webhook[]): Webhook[] {
   if (!changed.every((webhook) => addsNoWait(before, webhook, earlier))) return before.all.webhooks;
-  return earlier.flatMap((webhook) => cycles(before).byMember.get(webhook) ?? []).map(({ start }) => start);
+  return earlier.flatMap((webhook) => cyclesByMember(before).get(webhook) ?? []).map(({ start }) => start);
 }

@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import { ClusterError, hasStatus, statusError } from "./errors.ts";
 import type { Reply, Request, Transport } from "./transport.ts";
 
-export interface ReadOptions extends Pick<Request, "accept" | "abridge"> {
+export interface ReadOptions extends Pick<Request, "accept" | "abridge" | "onStart"> {
   attempts?: number;
   /** Takes a reply other than 200 for the answer. */
   isAnswer?: (reply: Reply) => boolean;
@@ -32,6 +32,13 @@ interface Page {
   items?: AnyObject[] | null;
 }
 
+interface Asked {
+  page: Promise<Page>;
+  /** The next page's token, if the reply opens with it, as that for a built-in kind does. */
+  announced: Promise<string | undefined>;
+}
+
+const CONTINUE = /^[^[]*"continue":"([\w-]+)"/;
 const CONCURRENCY = 6;
 const ATTEMPTS = 6;
 const PAGE_SIZE = 1000;
@@ -84,11 +91,12 @@ export class Client {
     if (signal) setMaxListeners(0, signal);
   }
 
-  async text(path: string, { accept, abridge, attempts = ATTEMPTS, isAnswer }: ReadOptions = {}): Promise<string> {
+  async text(path: string, options: ReadOptions = {}): Promise<string> {
+    const { accept, abridge, onStart, attempts = ATTEMPTS, isAnswer } = options;
     const patience = this.transport.timeoutSeconds * 1000;
     let waited = 0;
     for (let attempt = 1; ; attempt++) {
-      const reply = await this.#limit(() => this.#send({ path, accept, abridge })).catch((error: unknown) => {
+      const reply = await this.#limit(() => this.#send({ path, accept, abridge, onStart })).catch((error: unknown) => {
         if (error instanceof ClusterError && error.code === "unreachable" && attempt < attempts) return undefined;
         throw error;
       });
@@ -125,16 +133,17 @@ export class Client {
   ): Promise<{ items: T[]; resourceVersion?: string }> {
     const items: T[] = [];
     const tokens = new Set<string>();
-    for (let token: string | undefined; ; tokens.add(token)) {
-      const path = withQuery(resourcePath(endpoint, namespace), {
-        limit,
-        labelSelector,
-        fieldSelector,
-        continue: token,
-        resourceVersion: cached && !token ? "0" : undefined,
-      });
-      const page = await this.get<Page>(path, options).catch((error: unknown) => {
-        if (token && limit && hasStatus(error, 410)) return undefined;
+    const ask = (token?: string): Asked => {
+      const resourceVersion = cached && !token ? "0" : undefined;
+      const query = { limit, labelSelector, fieldSelector, continue: token, resourceVersion };
+      return this.#askForPage(withQuery(resourcePath(endpoint, namespace), query), options);
+    };
+    for (let asked = ask(); ;) {
+      // The server makes the next page while this one arrives and is read.
+      const announced = await asked.announced;
+      const ahead = announced && !tokens.has(announced) ? ask(announced) : undefined;
+      const page = await asked.page.catch((error: unknown) => {
+        if (tokens.size > 0 && limit && hasStatus(error, 410)) return undefined;
         throw error;
       });
       // The continue token has expired. Paging again could lose the same race, so client-go too asks for all at once.
@@ -145,10 +154,25 @@ export class Client {
       const objects = page.items ?? [];
       for (const object of objects) Object.assign(object, { apiVersion: endpoint.apiVersion, kind: endpoint.kind });
       for (const item of await keep(objects)) items.push(item);
-      token = page.metadata?.continue;
+      const token = page.metadata?.continue;
       if (!token) return { items, resourceVersion: page.metadata?.resourceVersion };
       if (tokens.has(token)) throw new ClusterError("server", "The server sent the same page of a list twice");
+      tokens.add(token);
+      // A request that had to be repeated may have got another token.
+      asked = ahead && token === announced ? ahead : ask(token);
     }
+  }
+
+  #askForPage(path: string, options: ReadOptions): Asked {
+    let announce: (token?: string) => void;
+    const announced = new Promise<string | undefined>((resolve) => (announce = resolve));
+    const onStart = (chunk: Buffer): void => announce(CONTINUE.exec(chunk.toString("latin1", 0, 1000))?.[1]);
+    const page = this.get<Page>(path, { onStart, ...options });
+    page.then(
+      () => announce(),
+      () => announce(),
+    );
+    return { page, announced };
   }
 
   async #send(request: Request): Promise<Reply> {

@@ -17,6 +17,8 @@ export interface Request {
   timeoutSeconds?: number;
   /** Cuts from the reply what need not be decoded. */
   abridge?: (body: Buffer) => Buffer;
+  /** Is shown the start of a successful reply, while the rest is on its way. */
+  onStart?: (chunk: Buffer) => void;
   signal?: AbortSignal;
 }
 
@@ -121,6 +123,7 @@ export class Transport {
         streamed?.(Buffer.alloc(0));
         for await (const chunk of stream as AsyncIterable<Buffer>) {
           silence.refresh();
+          if (size === 0 && status === 200) request.onStart?.(chunk);
           if (streamed) streamed(chunk);
           else if ((size += chunk.length) <= MAX_REPLY_BYTES) chunks.push(chunk);
           else throw new ClusterError("server", `The reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MiB`);

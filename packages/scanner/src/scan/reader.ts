@@ -12,6 +12,7 @@ import {
 import { recordedApiUses } from "../api-uses.ts";
 import type { Client, Endpoint, ListOptions } from "../connection/client.ts";
 import { hasStatus } from "../connection/errors.ts";
+import { FEW_BACKENDS } from "./accounted-for.ts";
 import { CoverageLog } from "./coverage.ts";
 import { withoutFieldSets } from "./field-sets.ts";
 import { LISTED_KINDS, ruleFor } from "./rules.ts";
@@ -24,7 +25,7 @@ export interface Selection extends ListOptions {
 
 /** What a scan leaves out of a resource. */
 const LEFT_OUT: Partial<Record<HeldKind["collection"], string>> = {
-  pods: "Only the pods behind webhooks and aggregated APIs, and static pods in kube-system. Other pods are judged by their workload's template, so a pod without a workload is not seen.",
+  pods: `Only the pods behind webhooks and aggregated APIs, and static pods in kube-system. Past ${FEW_BACKENDS} backends, only where endpoints and workloads do not agree. Other pods are judged by their workload's template, so a pod without a workload is not seen.`,
   endpointSlices: "Only those of the Services behind webhooks and aggregated APIs.",
 };
 

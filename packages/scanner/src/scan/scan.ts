@@ -14,6 +14,7 @@ import { Client } from "../connection/client.ts";
 import { ClusterError, hasStatus } from "../connection/errors.ts";
 import type { Transport } from "../connection/transport.ts";
 import { detectProvider } from "../provider.ts";
+import { FEW_BACKENDS, notAccountedFor } from "./accounted-for.ts";
 import { distinct, readEndpointSlices, readSelectedPods, readStaticPods } from "./backends.ts";
 import { discover, type Discovery } from "./discovery.ts";
 import { readHelmReleases } from "./helm-releases.ts";
@@ -105,8 +106,18 @@ function startReads(
     return snapshot.services.filter((service) => called.has(serviceKeyOf(service)));
   });
 
+  const slices = backends.then(async (found) => put("endpointSlices", await readEndpointSlices(reader, found)));
+  const unexplained = backends.then(async (found) => {
+    if (found.length <= FEW_BACKENDS) return found;
+    await Promise.all([slices, workloads]);
+    return notAccountedFor(found, snapshot);
+  });
+
   async function readPods(): Promise<void> {
-    const pods = await Promise.all([readStaticPods(reader), backends.then((found) => readSelectedPods(reader, found))]);
+    const pods = await Promise.all([
+      readStaticPods(reader),
+      unexplained.then((found) => readSelectedPods(reader, found)),
+    ]);
     put("pods", distinct(pods.flat()));
   }
   async function readComponentConfigs(): Promise<void> {
@@ -154,10 +165,7 @@ function startReads(
     ]).then((uses) => (snapshot.apiUses = uses.flat())),
     Services: services,
     workloads,
-    "webhook backends": Promise.all([
-      readPods(),
-      backends.then(async (found) => put("endpointSlices", await readEndpointSlices(reader, found))),
-    ]),
+    "webhook backends": Promise.all([readPods(), slices]),
     "the API server's start-up": health,
   };
 }

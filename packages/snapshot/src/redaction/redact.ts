@@ -88,6 +88,7 @@ function redactField(value: unknown, key: string, parent: string, mentions: Ment
   let redacted = fields;
   for (const name in fields) {
     const field = fields[name];
+    if (typeof field !== "object" && !FREE_TEXT.has(name)) continue;
     const isAnnotations = name === "annotations" && isFields(field);
     const kept = isAnnotations ? redactAnnotations(field, mentions) : redactField(field, name, key, mentions);
     if (kept === field) continue;

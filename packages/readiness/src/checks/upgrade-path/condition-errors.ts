@@ -1,6 +1,7 @@
 import { type BoundPolicy, evaluatePolicy, type Match, matchWebhook, type Webhook } from "@gatewatch/admission";
 import type { NamedExpression } from "@gatewatch/snapshot";
 import { defineCheck, type Observation, type Proposal } from "../../check.ts";
+import { perObject } from "../../cluster/cache.ts";
 import type { Context } from "../../cluster/context.ts";
 import { environmentAt } from "../../cluster/environment.ts";
 import { isExemption } from "../../fixes/exclusion.ts";
@@ -23,14 +24,24 @@ interface Conditions {
   matches: (OrdinaryRequest & { match?: Match })[];
 }
 
+/** An exclusion only takes errors away, so what does not err without it need not be tried with it. */
+const unexcluded = perObject((_cluster, webhook: Webhook): Webhook => {
+  const matchConditions = webhook.matchConditions?.filter((condition) => !isExemption(condition));
+  return { ...webhook, matchConditions, namespaceSelector: {} };
+});
+
+const ordinaryErrors = perBehaviour((cluster, anywhere: Webhook): Conditions["matches"] => {
+  const { rules = [], objectSelector, matchConditions } = anywhere;
+  const environment = environmentAt(cluster, cluster.current);
+  return ordinaryRequests(cluster, rules, objectSelector, matchConditions)
+    .map(({ summary, request }) => ({ summary, request, match: matchWebhook(anywhere, request, environment) }))
+    .filter(({ match }) => match.outcome === "error");
+});
+
 function ofWebhook(context: Context, webhook: Webhook): Conditions {
-  const { rules = [], objectSelector, matchConditions: conditions = [], failurePolicy, index } = webhook;
-  const anywhere = { ...webhook, namespaceSelector: {} };
-  const environment = environmentAt(context, context.current);
-  const matches = ordinaryRequests(context, rules, objectSelector, conditions).map((ordinary) => ({
-    ...ordinary,
-    match: matchWebhook(anywhere, ordinary.request, environment),
-  }));
+  const { matchConditions: conditions = [], failurePolicy, index } = webhook;
+  const mayErr = ordinaryErrors(context, unexcluded(context, webhook)).length > 0;
+  const matches = mayErr ? ordinaryErrors(context, { ...webhook, namespaceSelector: {} }) : [];
   return { path: `/webhooks/${index}`, conditions, refuses: failurePolicy === "Fail", matches };
 }
 
@@ -87,12 +98,12 @@ const erringPods = perBehaviour((cluster, interceptor: Interceptor): Hit[] =>
     .filter(erring),
 );
 
-/** An exclusion only takes errors away, so where no pod errs without it, none has to be tried with it. */
 function firstErringPod(context: Context, interceptor: Interceptor): Hit[] {
-  if (isWebhook(interceptor) && interceptor.failurePolicy !== "Fail") return [];
-  const matchConditions = conditionsOf(interceptor).filter((condition) => !isExemption(condition));
-  const own = isWebhook(interceptor) ? { ...interceptor, matchConditions, namespaceSelector: {} } : interceptor;
-  return erringPods(context, own).length > 0 ? erringPods(context, interceptor).slice(0, 1) : [];
+  if (isWebhook(interceptor)) {
+    if (interceptor.failurePolicy !== "Fail" || erringPods(context, unexcluded(context, interceptor)).length === 0)
+      return [];
+  }
+  return erringPods(context, interceptor).slice(0, 1);
 }
 
 function observation(context: Context, interceptor: Interceptor): Observation | undefined {
