@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
 export const PRECOMPILED_COMMANDS = ["scan", "audit"];
@@ -20,4 +21,12 @@ export function loadPrecompiled() {
   const module = { exports: {} };
   script.runInThisContext()(module, createRequire(url), { url: url.href, dirname: dirname(filename) });
   return { main: module.exports.main, saveBytecode: () => writeFileSync(bytecode, script.createCachedData()) };
+}
+
+/**
+ * A scan is over in seconds, and Node.js 20 would spend a third of its CPU time on optimising code that hardly runs
+ * again. Later versions have a cheaper compiler for that, and no such flag.
+ */
+export function optimiseOnlyHotCode() {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=300000");
 }

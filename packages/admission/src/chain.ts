@@ -24,6 +24,8 @@ export interface Chain {
   steps: ChainStep[];
   /** The object as it would be stored, but for what mutating webhooks do to it. */
   object: AdmissionRequest["object"];
+  /** The request as the validating stage sees it. */
+  validating: AdmissionRequest;
 }
 
 function runWebhook(webhook: Webhook, request: AdmissionRequest, environment: Environment, down: boolean): WebhookRun {
@@ -109,5 +111,6 @@ export function runChain(
     ...called("validating", request),
     ...quotaPlugin(request, environment, replaces),
   ];
-  return { steps, object: withCustomDefaults(request.object, environment.definitionOf(request.resource)) };
+  const object = withCustomDefaults(request.object, environment.definitionOf(request.resource));
+  return { steps, object, validating: object === request.object ? request : { ...request, object } };
 }

@@ -5,6 +5,7 @@ import {
   type Snapshot,
   type WebhookConfiguration,
   type WebhookSpec,
+  withFields,
 } from "@gatewatch/snapshot";
 
 /** One webhook of either kind. */
@@ -27,7 +28,7 @@ function byName<T extends { metadata: { name: string } }>(objects: T[]): T[] {
 
 export function webhooksOf(configuration: WebhookConfiguration): Webhook[] {
   const type = configuration.kind === "MutatingWebhookConfiguration" ? "mutating" : "validating";
-  return (configuration.webhooks ?? []).map((spec, index) => ({ ...spec, type, configuration, index }));
+  return (configuration.webhooks ?? []).map((spec, index) => withFields(spec, { type, configuration, index }));
 }
 
 /** In the order the API server calls them: mutating before validating, then by configuration name. */

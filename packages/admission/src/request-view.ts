@@ -50,7 +50,9 @@ function afterMutation(request: AdmissionRequest): AdmissionRequest {
 function withoutEmpty(fields: Record<string, unknown>): Record<string, unknown> {
   const isEmpty = (value: unknown): boolean =>
     value === undefined || value === "" || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value)));
+  const filled: Record<string, unknown> = {};
+  for (const key in fields) if (!isEmpty(fields[key])) filled[key] = fields[key];
+  return filled;
 }
 
 /** A request as one stage of admission sees it, with what matching needs worked out once. */

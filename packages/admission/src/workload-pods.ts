@@ -1,5 +1,5 @@
 import { minorOf } from "@gatewatch/reference";
-import { type KubeObject, withDefaults, type Workload } from "@gatewatch/snapshot";
+import { type KubeObject, withDefaults, withFields, type Workload } from "@gatewatch/snapshot";
 import { asPod, isUnknown, mapOf, mapsIn, read, textOf } from "./plugins/pod.ts";
 import { type AdmissionRequest, type RequestBody, UNKNOWN } from "./request.ts";
 
@@ -135,7 +135,7 @@ export function workloadIn({
 }
 
 function merged(own: unknown, added: RequestBody | undefined): unknown {
-  return isUnknown(own) ? own : { ...mapOf(own), ...added };
+  return isUnknown(own) ? own : withFields(mapOf(own), added ?? {});
 }
 
 /** The request by which a workload's controller makes a pod, before any plugin. The workload may be a manifest. */
@@ -152,7 +152,7 @@ export function podCreation(workload: KubeObject<Workload["kind"]>, version: str
     labels: merged(labels, making.labels),
     annotations: merged(annotations, making.annotations),
     finalizers,
-    ownerReferences: [{ ...making.owner, uid: UID, controller: true, blockOwnerDeletion: true }],
+    ownerReferences: [withFields(making.owner, { uid: UID, controller: true, blockOwnerDeletion: true })],
     ...making.metadata,
   };
   const pod = {

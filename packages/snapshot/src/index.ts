@@ -27,3 +27,4 @@ export { redactSettings } from "./redaction/settings.ts";
 export { failingHooks } from "./start-up.ts";
 export { keepWhole, outline, parameterFor, trim } from "./trim.ts";
 export { UserError } from "./user-error.ts";
+export { withFields } from "./with-fields.ts";

@@ -1,4 +1,5 @@
 import { minorOf } from "@gatewatch/reference";
+import { withFields } from "@gatewatch/snapshot";
 import type { Environment } from "../environment.ts";
 import { type AdmissionRequest, UNKNOWN } from "../request.ts";
 import { createsPod } from "./plugin.ts";
@@ -31,5 +32,6 @@ export function withPodPrepared(request: AdmissionRequest, environment: Environm
   if (!sent) return request;
   const pod = withProfilesSynced(withoutGatedFields(sent, environment), minorOf(environment.version));
   const isKnown = SIDES.every((side) => !unknownAmount(sent, side, "cpu") && !unknownAmount(sent, side, "memory"));
-  return { ...request, object: { ...pod, status: { phase: "Pending", qosClass: isKnown ? qosClass(pod) : UNKNOWN } } };
+  const status = { phase: "Pending", qosClass: isKnown ? qosClass(pod) : UNKNOWN };
+  return { ...request, object: withFields(pod, { status }) };
 }

@@ -53,14 +53,13 @@ export function mapsIn(list: unknown): RequestBody[] {
 
 /** In the order in which they start. */
 export function containersOf({ spec }: Pod): PlacedContainer[] {
-  return CONTAINER_LISTS.flatMap((list) =>
-    mapsIn(spec[list]).map((fields, index) => ({
-      name: String(fields.name),
-      fields,
-      list,
-      path: ["spec", list, index],
-    })),
-  );
+  const placed: PlacedContainer[] = [];
+  for (const list of CONTAINER_LISTS) {
+    mapsIn(spec[list]).forEach((fields, index) => {
+      placed.push({ name: String(fields.name), fields, list, path: ["spec", list, index] });
+    });
+  }
+  return placed;
 }
 
 export function withSpec(pod: Pod, fields: RequestBody): Pod {

@@ -1,3 +1,4 @@
+import { withFields } from "@gatewatch/snapshot";
 import type { RequestBody } from "../request.ts";
 import { createsPod, type Plugin, UNKNOWN_POD } from "./plugin.ts";
 import { asPod, isUnknown, mapsIn, type Pod, read, withContainers, withSpec, textOf } from "./pod.ts";
@@ -29,7 +30,7 @@ function withToken(pod: Pod): Pod {
   const mounted = withContainers(pod, (container): RequestBody => {
     const mounts = mapsIn(container.volumeMounts);
     if (isUnknown(container.volumeMounts) || mounts.some(({ mountPath }) => mountPath === MOUNT_PATH)) return container;
-    return { ...container, volumeMounts: [...mounts, mount] };
+    return withFields(container, { volumeMounts: [...mounts, mount] });
   });
   if (own || mounted === pod || isUnknown(pod.spec.volumes)) return mounted;
   return withSpec(mounted, { volumes: [...volumes, TOKEN_VOLUME] });

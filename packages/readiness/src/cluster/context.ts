@@ -2,7 +2,6 @@ import { type BoundPolicy, listPolicies, listWebhooks, type Webhook } from "@gat
 import { hopsBetween } from "@gatewatch/reference";
 import { type DisruptionBudget, groupBy, type Snapshot } from "@gatewatch/snapshot";
 import type { Cluster, Replaceable } from "./cluster.ts";
-import type { Replacements } from "./edits.ts";
 
 /** What a check is asked to judge: everything, or while a fix is proved, only what that fix can affect. */
 export interface Focus {
@@ -14,6 +13,9 @@ export interface Focus {
   /** Only which findings there are, and how severe, is asked. A check may stop at a subject's first blocker. */
   brief?: boolean;
 }
+
+/** Each edited item with what takes its place, which is nothing if it is deleted. */
+export type Replacements<T> = Map<T, T[]>;
 
 /** All that a check may look at. */
 export interface Context extends Cluster, Focus {

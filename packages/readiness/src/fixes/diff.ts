@@ -11,8 +11,8 @@ const fields = new LRUCache<string, string>({ maxSize: 2 ** 20, sizeCalculation:
 
 function fieldYaml(key: string, value: unknown): string {
   const source = JSON.stringify([key, value]);
-  const yaml = fields.get(source) ?? toYaml({ [key]: value });
-  fields.set(source, yaml);
+  let yaml = fields.get(source);
+  if (yaml === undefined) fields.set(source, (yaml = toYaml({ [key]: value })));
   return yaml;
 }
 

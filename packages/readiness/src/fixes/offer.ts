@@ -15,7 +15,9 @@ import { deletion, relaxations } from "./remedies.ts";
 import { vetoOf } from "./vetoes.ts";
 
 function requestsIn(findings: Observed[]): UpgradeRequest[] {
-  return [...new Set(findings.flatMap(({ requests = [] }) => requests))];
+  const distinct = new Set<UpgradeRequest>();
+  for (const { requests = [] } of findings) for (const request of requests) distinct.add(request);
+  return [...distinct];
 }
 
 function revealed(reveals: Observed[]): string {
@@ -56,9 +58,9 @@ function firstProved(
   }
   if (!best) return [];
   const { context } = prover;
-  const { change, reveals } = best;
-  const description = [vetoOf(context, change.edits), change.description].filter(Boolean).join(" ") || undefined;
-  return [{ ...present(context.snapshot, { ...change, description }, subject), proof: proofOf(findings, reveals) }];
+  const fix = present(context.snapshot, best.change, subject, proofOf(findings, best.reveals));
+  const veto = vetoOf(context, best.change.edits);
+  return [veto ? { ...fix, description: `${veto} ${fix.description ?? ""}`.trim() } : fix];
 }
 
 function exclusionsFor(context: Context, interceptor: Interceptor, findings: Observed[]): Iterable<Change> {

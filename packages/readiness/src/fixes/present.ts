@@ -19,19 +19,19 @@ function differing({ name, ...fields }: WebhookSpec, other: WebhookSpec | undefi
 /** The object without what would bury the change: its status, most metadata, and what is the same in its webhooks. */
 function shown(object: KubeObject, other: KubeObject | undefined): object {
   const { apiVersion, kind, metadata, status: _status, ...fields } = object as KubeObject & { status?: unknown };
-  const head = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
-  if (kind === "Namespace") return { ...head, metadata: { name: metadata.name, labels: metadata.labels } };
-  if (!isConfiguration(object)) return { ...head, ...fields };
+  const { name, namespace, labels } = metadata;
+  if (kind === "Namespace") return { apiVersion, kind, metadata: { name, labels } };
+  if (!isConfiguration(object)) return { apiVersion, kind, metadata: { name, namespace }, ...fields };
   const others = (other && isConfiguration(other) && other.webhooks) || [];
   const webhooks = object.webhooks
     ?.filter((webhook) => !others.includes(webhook))
     .map((webhook) =>
       differing(
         webhook,
-        others.find(({ name }) => name === webhook.name),
+        others.find((it) => it.name === webhook.name),
       ),
     );
-  return { ...head, webhooks };
+  return { apiVersion, kind, metadata: { name }, webhooks };
 }
 
 function diffOf(edit: Edit): string {
@@ -68,12 +68,20 @@ export function formsOf(snapshot: Setting, edits: Edit[]): Forms {
 }
 
 /** A change as an operator uses it. It carries a `patch` only where it is one patch on `subject`. */
-export function present(snapshot: Setting, { edits, ...words }: Change, subject: KubeObject | undefined): Fix {
-  const [only] = edits.length === 1 ? edits : [];
+export function present(snapshot: Setting, change: Change, subject: KubeObject | undefined, proof?: Fix["proof"]): Fix {
+  const { title, description, givesUp, edits } = change;
+  const only = edits.length === 1 ? edits[0] : undefined;
+  const { diff, commands, undo, durable } = formsOf(snapshot, edits);
   return {
-    ...words,
-    ...(only?.patch && only.object === subject && { patch: portable(only.object, only.patch) }),
+    title,
+    description,
+    givesUp,
+    patch: only?.patch && only.object === subject ? portable(only.object, only.patch) : undefined,
     edits: edits.map(({ object, patch }) => ({ subject: subjectOf(object), patch })),
-    ...formsOf(snapshot, edits),
+    diff,
+    commands,
+    undo,
+    durable,
+    proof,
   };
 }

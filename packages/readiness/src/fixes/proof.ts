@@ -23,8 +23,10 @@ function focusFor(trial: Trial): (check: Check) => Focus | undefined {
   const sameCluster = after.cache === before.cache;
   const focuses = sameCluster ? focusesOf(trial) : confinedFocusesOf(trial);
   if (!focuses) return ({ reads }) => (reads.includes("history") ? undefined : after);
-  return ({ reads }) =>
-    reads.length === 0 && !sameCluster ? after : reads.map((reading) => focuses[reading]).find(Boolean);
+  return ({ reads }) => {
+    for (const reading of reads) if (focuses[reading]) return focuses[reading];
+    return reads.length === 0 && !sameCluster ? after : undefined;
+  };
 }
 
 /** Judges a cluster again after a change, and gives what a fresh judgement of the changed Snapshot would. */

@@ -8,8 +8,7 @@ import {
   type WebhookConfiguration,
 } from "@gatewatch/snapshot";
 import { perWhole } from "../cluster/cache.ts";
-import { type Context, createContext, snapshotOf } from "../cluster/context.ts";
-import { replaced, type Replacements } from "../cluster/edits.ts";
+import { type Context, createContext, type Replacements, snapshotOf } from "../cluster/context.ts";
 import { systemNamespaces } from "../cluster/system-workloads.ts";
 import { backendNamespace } from "../cluster/webhooks.ts";
 import { type Edit, edited } from "./change.ts";
@@ -22,6 +21,16 @@ export interface Trial {
   /** Of the edited objects, where the Cluster is shared. */
   webhooks: Replacements<Webhook>;
   policies: Replacements<BoundPolicy>;
+}
+
+/** A copy of the list with the replacements made, or the list itself if it holds none of the edited items. */
+function replaced<T>(items: T[], replacements: Replacements<T>): T[] {
+  let list = items;
+  for (const [item, next] of replacements) {
+    const at = list.indexOf(item);
+    if (at >= 0) list = list.slice(0, at).concat(next, list.slice(at + 1));
+  }
+  return list;
 }
 
 /** Collections that hold none of the edited objects are shared. */

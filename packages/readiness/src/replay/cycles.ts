@@ -1,7 +1,6 @@
 import type { Webhook } from "@gatewatch/admission";
 import { groupBy } from "@gatewatch/snapshot";
-import { perWhole, type Whole } from "../cluster/cache.ts";
-import { replaced } from "../cluster/edits.ts";
+import { kept, perWhole, type Whole } from "../cluster/cache.ts";
 import { canGate, needsOf } from "./backend-needs.ts";
 import { type Behaviour, behaviourOf } from "./behaviours.ts";
 import type { Hit } from "./hits.ts";
@@ -32,24 +31,35 @@ function gate(behaviour: Behaviour, upgrade: UpgradeRequest): Hit | undefined {
   return hit?.effect === "depends" || hit?.cause === "down" ? hit : undefined;
 }
 
-const gatekeepers: (context: Whole) => Map<Behaviour, Webhook[]> = perWhole((context) => {
+/** Webhooks that behave alike, and may hold up what a backend needs. */
+interface Gatekeepers {
+  behaviour: Behaviour;
+  webhooks: Webhook[];
+}
+
+/** With a fix, only those that it edits. */
+const gatekeepers = perWhole((context) => {
   const { webhooks, edits } = context.all;
-  const able = (webhook: Webhook): boolean => canGate(context, webhook);
-  const behaviour = (webhook: Webhook): Behaviour => behaviourOf(context, webhook);
-  if (!edits) return groupBy(webhooks.filter(able), behaviour);
-  const groups = new Map(gatekeepers(edits.before));
-  for (const [was, now] of edits.webhooks) {
-    if (able(was)) groups.set(behaviour(was), replaced(groups.get(behaviour(was)) ?? [], new Map([[was, []]])));
-    for (const one of now.filter(able)) groups.set(behaviour(one), (groups.get(behaviour(one)) ?? []).concat(one));
-  }
-  return groups;
+  const able = (edits ? [...edits.webhooks.values()].flat() : webhooks).filter((it) => canGate(context, it));
+  const groups = groupBy(able, (webhook) => behaviourOf(context, webhook));
+  return {
+    all: [...groups].map(([behaviour, alike]): Gatekeepers => ({ behaviour, webhooks: alike })),
+    byRequest: new Map<UpgradeRequest, Gatekeepers[]>(),
+  };
 });
+
+/** With a fix, these still hold the webhooks that it has replaced. */
+function gatekeepersOf(context: Whole, upgrade: UpgradeRequest): Gatekeepers[] {
+  const { all, byRequest } = gatekeepers(context);
+  const own = kept(byRequest, upgrade, () => all.filter(({ behaviour }) => gate(behaviour, upgrade)));
+  return context.all.edits ? gatekeepersOf(context.all.edits.before, upgrade).concat(own) : own;
+}
 
 /** The shortest cycle of waiting that `start` is part of, by breadth-first search. `brief` stops once it is found. */
 export function cycleThrough(context: Whole, start: Webhook, brief = false): Cycle | undefined {
   if (!canGate(context, start)) return undefined;
   const own = behaviourOf(context, start);
-  const unvisited = new Map(gatekeepers(context));
+  const met = new Set<Gatekeepers>();
   /** Each webhook that is waited for, with the wait that leads to it. */
   const visited = new Map<Webhook, Wait | undefined>([[start, undefined]]);
   const pathTo = (last: Wait | undefined): Wait[] => (last ? [...pathTo(visited.get(last.webhook)), last] : []);
@@ -65,11 +75,12 @@ export function cycleThrough(context: Whole, start: Webhook, brief = false): Cyc
       if (closing) gated.push(closing);
       if (closing) waits ??= pathTo({ webhook, hit: closing });
       if (waits && brief) return { waits, gated, cutShort: true };
-      for (const [behaviour, alike] of unvisited) {
-        const hit = gate(behaviour, upgrade);
-        if (!hit) continue;
-        unvisited.delete(behaviour);
-        for (const next of alike) if (next !== start) visited.set(next, { webhook, hit });
+      for (const alike of gatekeepersOf(context, upgrade)) {
+        if (met.has(alike)) continue;
+        met.add(alike);
+        const wait = { webhook, hit: alike.behaviour(upgrade) as Hit };
+        for (const next of alike.webhooks)
+          if (next !== start && !context.all.edits?.webhooks.has(next)) visited.set(next, wait);
       }
     }
   }
@@ -77,9 +88,9 @@ export function cycleThrough(context: Whole, start: Webhook, brief = false): Cyc
 }
 
 const cyclesByMember = perWhole((context) => {
-  const members = [...gatekeepers(context).values()]
-    .flat()
-    .flatMap((start) => (cycleThrough(context, start, true)?.waits ?? []).map(({ webhook }) => ({ start, webhook })));
+  const members = context.all.webhooks.flatMap((start) =>
+    (cycleThrough(context, start, true)?.waits ?? []).map(({ webhook }) => ({ start, webhook })),
+  );
   return groupBy(members, ({ webhook }) => webhook);
 });
 

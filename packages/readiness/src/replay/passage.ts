@@ -22,9 +22,9 @@ export function passageAt(cluster: Cluster, request: AdmissionRequest, version: 
     return { steps: [], mutating: request, validating: request };
   }
   const options = { webhooks: [], policies: cluster.mutations, replaces: true as const };
-  const { steps, object } = runChain(request, environmentAt(cluster, version), options);
+  const { steps, validating } = runChain(request, environmentAt(cluster, version), options);
   const mutated = steps.findLast(({ stage, again }) => stage === "mutating" && !again)?.object ?? request.object;
-  return { steps, mutating: { ...request, object: mutated }, validating: { ...request, object } };
+  return { steps, mutating: { ...request, object: mutated }, validating };
 }
 
 /** On the first API server that gets the request. */

@@ -1,5 +1,5 @@
 import type { Webhook } from "@gatewatch/admission";
-import type { KubeObject, Pod, Service, Workload } from "@gatewatch/snapshot";
+import { type KubeObject, type Pod, type Service, withFields, type Workload } from "@gatewatch/snapshot";
 import { isFiles } from "../cluster/absence.ts";
 import { perObject } from "../cluster/cache.ts";
 import type { Cluster } from "../cluster/cluster.ts";
@@ -87,21 +87,15 @@ export const backendOf = perObject((cluster, webhook: Callee): Backend => {
   const onRoute = route ? routeFaults(cluster, route) : {};
   // Calls that fail before they reach a server say nothing of the caBundle.
   const explained = calls?.outcome === "all-failed" && Object.values(onRoute).some(Boolean);
-  const faults: Faults = {
-    ...onRoute,
-    "ca-bundle-invalid": caBundleFault(cluster, clientConfig, configuration, explained ? undefined : calls),
-  };
-  const parts = {
-    service: route?.service,
-    workloads: route?.workloads ?? [],
-    pods: route?.pods ?? [],
-    route,
-    faults,
-    calls,
-  };
+  const invalid = caBundleFault(cluster, clientConfig, configuration, explained ? undefined : calls);
+  const faults: Faults = withFields(onRoute, { "ca-bundle-invalid": invalid });
 
   const fault = Object.values(faults).find(Boolean);
-  if (fault) return { ...parts, health: "down", reason: fault };
-  if (route) return { ...parts, ...fromRoute(cluster, route, webhook, calls) };
-  return { ...parts, ...unknown("it is called by URL, and no metrics count its calls alone", calls) };
+  const { health, reason }: Condition = fault
+    ? { health: "down", reason: fault }
+    : route
+      ? fromRoute(cluster, route, webhook, calls)
+      : unknown("it is called by URL, and no metrics count its calls alone", calls);
+  const { service, workloads = [], pods = [] } = route ?? {};
+  return { health, reason, service, workloads, pods, route, faults, calls };
 });

@@ -45,7 +45,16 @@ function follow(cluster: Cluster, reference: ServiceReference): Route {
   const { namespace } = reference;
   const services = inNamespace(cluster, "services", namespace);
   const service = named(cluster, services, reference.name);
-  const route: Route = { reference, service, missing: false, workloads: [], pods: [], selectsNothing: false };
+  const route: Route = {
+    reference,
+    service,
+    missing: false,
+    port: undefined,
+    workloads: [],
+    pods: [],
+    selectsNothing: false,
+    endpoints: undefined,
+  };
   if (!service) {
     const builtIn = qualified(reference) === "default/kubernetes";
     return { ...route, missing: !builtIn && absenceCounts(cluster, services, "services") };

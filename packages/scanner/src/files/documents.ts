@@ -120,11 +120,11 @@ function checkValues(file: string, text: string, documents: Document[]): void {
       if (Object.hasOwn(value, "[object Object]")) refuse(UNRENDERED);
       const repeated = aliased || seen.has(value);
       seen.add(value);
-      for (const [key, child] of Object.entries(value)) {
+      for (const key of Object.keys(value)) {
         if (!Array.isArray(value)) characters -= key.length;
         path.push(key);
         if (key.startsWith("\u00A0")) refuse(NO_BREAK_SPACE);
-        visit(child, repeated);
+        visit((value as Record<string, unknown>)[key], repeated);
         path.pop();
       }
     };

@@ -58,8 +58,13 @@ function isFields(value: unknown): value is Fields {
 export function withoutNulls(value: unknown, key = ""): unknown {
   if (Array.isArray(value)) return value.map((item) => withoutNulls(item ?? ""));
   if (!isFields(value)) return value;
-  const entries = Object.entries(value).filter(([, field]) => field !== null || STRING_MAPS.has(key));
-  return Object.fromEntries(entries.map(([name, field]) => [name, withoutNulls(field ?? "", name)]));
+  const copy = { ...value };
+  for (const name in copy) {
+    const field = copy[name];
+    if (field === null && !STRING_MAPS.has(key)) delete copy[name];
+    else if (typeof field === "object") copy[name] = withoutNulls(field ?? "", name);
+  }
+  return copy;
 }
 
 function toFound({ name: file, locate }: Source, document: Document, path: FieldPath, fields: Fields): Found {

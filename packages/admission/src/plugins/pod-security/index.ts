@@ -7,7 +7,7 @@ import { withoutGatedFields } from "../new-pod.ts";
 import { type Answer, isPod, type Plugin, UNKNOWN_POD } from "../plugin.ts";
 import { asPod, containersOf, type Pod, read } from "../pod.ts";
 import { BASELINE } from "./baseline.ts";
-import { Inspection } from "./check.ts";
+import { type Check, Inspection } from "./check.ts";
 import { standardsOf } from "./configuration.ts";
 import { RESTRICTED } from "./restricted.ts";
 
@@ -20,6 +20,22 @@ const TEMPLATES = new Map([
   ["batch/jobs", TEMPLATE],
   ["batch/cronjobs", ["spec", "jobTemplate", ...TEMPLATE]],
 ]);
+
+const standards = new Map<string, Check[]>();
+
+function checksOf(level: PodSecurityStandard["level"], minor: number): Check[] {
+  const key = `${level} ${minor}`;
+  if (!standards.has(key)) {
+    const checks = [...BASELINE, ...(level === "restricted" ? RESTRICTED : [])].filter(
+      ({ since = 0 }) => since <= minor,
+    );
+    standards.set(
+      key,
+      checks.filter(({ id }) => !checks.some(({ replaces }) => replaces === id)),
+    );
+  }
+  return standards.get(key) as Check[];
+}
 
 /** The checks of a standard that a pod breaks. A version newer than the server's own means the server's. */
 function inspect(
@@ -36,13 +52,13 @@ function inspect(
     server,
     minor >= 35 || environment.hasGate("UserNamespacesPodSecurityStandards"),
   );
-  const checks = [...BASELINE, ...(level === "restricted" ? RESTRICTED : [])].filter(({ since = 0 }) => since <= minor);
-  const violations = checks.flatMap((check) => {
-    const fields = checks.some(({ replaces }) => replaces === check.id) ? [] : check.find(inspection);
-    if (fields.length === 0) return [];
+  const violations: Violation[] = [];
+  for (const check of checksOf(level, minor)) {
+    const fields = check.find(inspection);
+    if (fields.length === 0) continue;
     const [reason, detail] = check.words(fields, inspection);
-    return [{ check: check.id, reason, detail, fields }];
-  });
+    violations.push({ check: check.id, reason, detail, fields });
+  }
   return { violations, undecided: inspection.undecided };
 }
 

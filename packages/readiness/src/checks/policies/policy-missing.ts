@@ -1,6 +1,12 @@
+import type { BoundPolicy } from "@gatewatch/admission";
 import { defineCheck } from "../../check.ts";
 import { absenceCounts } from "../../cluster/absence.ts";
+import { perObject } from "../../cluster/cache.ts";
 import { code } from "../../text.ts";
+
+const boundCount = perObject((_cluster, policies: BoundPolicy[]) =>
+  policies.reduce((sum, { bindings }) => sum + bindings.length, 0),
+);
 
 export const policyMissing = defineCheck({
   id: "policy-missing",
@@ -12,8 +18,7 @@ export const policyMissing = defineCheck({
   cannotSee: "In files that hold no policy at all, whether it is installed apart.",
   *run(context) {
     const { policies, policyBindings } = context.all.objects;
-    const boundCount = context.all.policies.reduce((sum, { bindings }) => sum + bindings.length, 0);
-    if (boundCount === policyBindings.length) return;
+    if (boundCount(context, context.all.policies) === policyBindings.length) return;
     const bound = new Set(context.all.policies.flatMap(({ bindings }) => bindings));
     for (const binding of policyBindings) {
       if (bound.has(binding)) continue;
