@@ -5,5 +5,5 @@ const args = process.argv.slice(2);
 const isPrecompiled = PRECOMPILED_COMMANDS.includes(args[0]);
 const { main } = isPrecompiled ? loadPrecompiled() : await import("../dist/main.js");
 // Not at once, since V8 refuses any bytecode that was made under other flags, that of Node's own modules too.
-if (isPrecompiled) setImmediate(optimiseOnlyHotCode);
+if (isPrecompiled) setImmediate(() => optimiseOnlyHotCode());
 await main(args);
