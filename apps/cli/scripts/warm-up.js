@@ -6,6 +6,7 @@ const sample = join(import.meta.dirname, "../../../packages/runtime/sample");
 const { main, saveBytecode } = loadPrecompiled();
 
 await main(["scan", "-f", sample, "--current", "1.32"]);
+await main(["scan", "-f", sample, "--current", "1.32", "-o", "json"]);
 await main(["scan", "--kubeconfig", join(import.meta.dirname, "warm-up.kubeconfig"), "-o", "json"]);
 saveBytecode();
 // The scans' own statuses say nothing of the build.

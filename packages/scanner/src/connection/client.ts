@@ -1,12 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AnyObject } from "@gatewatch/snapshot";
-import pLimit from "p-limit";
+import PQueue from "p-queue";
 import { ClusterError, hasStatus, statusError } from "./errors.ts";
 import type { Reply, Request, Transport } from "./transport.ts";
 
 export interface ReadOptions extends Pick<Request, "accept" | "abridge" | "onStart"> {
   attempts?: number;
+  /** Of the reads that wait for their turn, the highest goes first. */
+  priority?: number;
   /** Takes a reply other than 200 for the answer. */
   isAnswer?: (reply: Reply) => boolean;
 }
@@ -77,7 +79,7 @@ export class Client {
   requests = 0;
   /** Whether a request had to be repeated. */
   interrupted = false;
-  readonly #limit = pLimit(CONCURRENCY);
+  readonly #queue = new PQueue({ concurrency: CONCURRENCY });
   #notBefore = 0;
   #stallsInARow = 0;
   #refusals = 0;
@@ -92,14 +94,16 @@ export class Client {
   }
 
   async text(path: string, options: ReadOptions = {}): Promise<string> {
-    const { accept, abridge, onStart, attempts = ATTEMPTS, isAnswer } = options;
+    const { accept, abridge, onStart, attempts = ATTEMPTS, isAnswer, priority = 0 } = options;
     const patience = this.transport.timeoutSeconds * 1000;
     let waited = 0;
     for (let attempt = 1; ; attempt++) {
-      const reply = await this.#limit(() => this.#send({ path, accept, abridge, onStart })).catch((error: unknown) => {
-        if (error instanceof ClusterError && error.code === "unreachable" && attempt < attempts) return undefined;
-        throw error;
-      });
+      const reply = await this.#queue
+        .add(() => this.#send({ path, accept, abridge, onStart }), { priority })
+        .catch((error: unknown) => {
+          if (error instanceof ClusterError && error.code === "unreachable" && attempt < attempts) return undefined;
+          throw error;
+        });
       if (reply && (reply.status === 200 || isAnswer?.(reply))) return reply.body;
 
       const asked = reply ? retryAfterMs(reply) : 0;
@@ -136,7 +140,10 @@ export class Client {
     const ask = (token?: string): Asked => {
       const resourceVersion = cached && !token ? "0" : undefined;
       const query = { limit, labelSelector, fieldSelector, continue: token, resourceVersion };
-      return this.#askForPage(withQuery(resourcePath(endpoint, namespace), query), options);
+      return this.#askForPage(withQuery(resourcePath(endpoint, namespace), query), {
+        ...options,
+        priority: token ? 1 : 0,
+      });
     };
     for (let asked = ask(); ;) {
       // The server makes the next page while this one arrives and is read.

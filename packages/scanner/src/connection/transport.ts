@@ -1,6 +1,7 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import https from "node:https";
 import { pipeline, type Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { Credentials, type Session } from "./credentials.ts";
 import { ClusterError, connectionError } from "./errors.ts";
@@ -121,13 +122,19 @@ export class Transport {
         const streamed = status === 200 ? onData : undefined;
         let size = 0;
         streamed?.(Buffer.alloc(0));
-        for await (const chunk of stream as AsyncIterable<Buffer>) {
-          silence.refresh();
-          if (size === 0 && status === 200) request.onStart?.(chunk);
-          if (streamed) streamed(chunk);
-          else if ((size += chunk.length) <= MAX_REPLY_BYTES) chunks.push(chunk);
-          else throw new ClusterError("server", `The reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
-        }
+        // A long list comes in thousands of chunks, and `for await` would make promises for each.
+        stream.on("data", (chunk: Buffer) => {
+          try {
+            silence.refresh();
+            if (size === 0 && status === 200) request.onStart?.(chunk);
+            if (streamed) streamed(chunk);
+            else if ((size += chunk.length) <= MAX_REPLY_BYTES) chunks.push(chunk);
+            else throw new ClusterError("server", `The reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
+          } catch (error) {
+            stream.destroy(error as Error);
+          }
+        });
+        await finished(stream);
         const bytes = Buffer.concat(chunks);
         return {
           status,

@@ -42,6 +42,8 @@ export interface ScanOptions {
 }
 
 const ADMISSION = "admissionregistration.k8s.io/";
+/** A page of them is no larger than one of 500 workloads. Before 1.34 the server reads each further page from etcd. */
+const SMALL_OBJECTS = 5000;
 
 export async function readVersion(client: Client, attempts?: number): Promise<string> {
   const { gitVersion } = await client.get<{ gitVersion?: unknown }>("/version", { attempts });
@@ -92,7 +94,7 @@ function startReads(
   });
   // The longest lists go first.
   const workloads = fill(["workloads"], { limit: 500 });
-  const services = fill(["services"]);
+  const services = fill(["services"], { limit: SMALL_OBJECTS });
   const discovery = coverage.attempt({ resource: "/apis", rule: DISCOVERY_RULE }, () => discover(client));
   reader.served = discovery.then(servedIn);
   const webhooks = fill(["webhookConfigurations"]);
@@ -146,8 +148,8 @@ function startReads(
     "policies and parameters": policies.then(async () => {
       snapshot.parameters = await readParameters(reader, parameterNeeds(foreseen()));
     }),
-    namespaces: fill(["namespaces"]),
-    "accounts and roles": fill(["roles", "roleBindings", "serviceAccounts"]),
+    namespaces: fill(["namespaces"], { limit: SMALL_OBJECTS }),
+    "accounts and roles": fill(["roles", "roleBindings", "serviceAccounts"], { limit: SMALL_OBJECTS }),
     "nodes and storage": fill(["nodes", "persistentVolumes", "storageClasses"], { limit: 500 }),
     "budgets and network policies": fill(["disruptionBudgets", "autoscalers", "networkPolicies"]),
     "quotas, limits and classes": Promise.all(
