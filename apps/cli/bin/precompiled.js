@@ -17,7 +17,7 @@ const bytecode = `${filename}.${process.version}-${process.platform}-${process.a
 /** `main` of src/main.ts, and a way to save the bytecode of all that it has run. */
 export function loadPrecompiled() {
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+  const script = new Script(readFileSync(filename).toString("ascii"), { filename, cachedData });
   const module = { exports: {} };
   script.runInThisContext()(module, createRequire(url), { url: url.href, dirname: dirname(filename) });
   return { main: module.exports.main, saveBytecode: () => writeFileSync(bytecode, script.createCachedData()) };

@@ -14,8 +14,8 @@ function installsCni({ volumes = [], hostNetwork }: Workload["spec"]["template"]
 }
 
 function roleOf({ kind, metadata: { name, namespace }, spec: { template } }: Workload): SystemRole | undefined {
-  const names = [name, template.metadata?.labels?.["k8s-app"] ?? ""];
-  const named = (pattern: RegExp): boolean => names.some((it) => pattern.test(it));
+  const app = template.metadata?.labels?.["k8s-app"];
+  const named = (pattern: RegExp): boolean => pattern.test(name) || (app !== undefined && pattern.test(app));
   if (kind !== "Deployment" && kind !== "DaemonSet") return undefined;
   if (kind === "DaemonSet" && (named(CNI_NAMES) || installsCni(template.spec))) return "the CNI";
   if (named(/^kube-proxy/)) return "kube-proxy";

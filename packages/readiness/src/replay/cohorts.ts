@@ -28,8 +28,10 @@ function alike(workloads: Workload[], { unsure }: Selection): Workload[][] {
   return [...groupBy(workloads, keyOf).values()];
 }
 
+const byStage = perCluster((cluster) => groupBy(replayedWorkloads(cluster), (it) => stageOf(cluster, it, "creation")));
+
 const workloadsIn = perObject((cluster, stage: UpgradeRequest["stage"]): Workload[] =>
-  replayedWorkloads(cluster).filter((it) => stage === "drain" || stageOf(cluster, it, "creation") === stage),
+  stage === "drain" ? replayedWorkloads(cluster) : (byStage(cluster).get(stage) ?? []),
 );
 
 const withVolumes = perCluster((cluster) => replayedWorkloads(cluster).filter(hasClaims));

@@ -140,10 +140,9 @@ export class Client {
     const ask = (token?: string): Asked => {
       const resourceVersion = cached && !token ? "0" : undefined;
       const query = { limit, labelSelector, fieldSelector, continue: token, resourceVersion };
-      return this.#askForPage(withQuery(resourcePath(endpoint, namespace), query), {
-        ...options,
-        priority: token ? 1 : 0,
-      });
+      // A list's pages come one after another, so the longest list decides when a scan ends.
+      const priority = token ? 1 : 0;
+      return this.#askForPage(withQuery(resourcePath(endpoint, namespace), query), { priority, ...options });
     };
     for (let asked = ask(); ;) {
       // The server makes the next page while this one arrives and is read.

@@ -98,7 +98,8 @@ function startReads(
   const discovery = coverage.attempt({ resource: "/apis", rule: DISCOVERY_RULE }, () => discover(client));
   reader.served = discovery.then(servedIn);
   const webhooks = fill(["webhookConfigurations"]);
-  const policies = fill(["policies", "policyBindings"]);
+  // They wait for discovery, and every other list for them.
+  const policies = fill(["policies", "policyBindings"], { priority: 2 });
   const extensions = fill(["customResourceDefinitions", "apiServices"], { limit: 250 });
   // What the cluster will hold once the files are applied decides what is read, and what text is kept.
   const foreseen = (): Snapshot => (applying ? together(snapshot, applying) : snapshot);
