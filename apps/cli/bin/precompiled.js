@@ -17,6 +17,7 @@ const bytecode = `${filename}.${process.version}-${process.platform}-${process.a
 /** `main` of src/main.ts, and a way to save the bytecode of all that it has run. */
 export function loadPrecompiled() {
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
+  // The build has escaped every other letter.
   const script = new Script(readFileSync(filename).toString("ascii"), { filename, cachedData });
   const module = { exports: {} };
   script.runInThisContext()(module, createRequire(url), { url: url.href, dirname: dirname(filename) });
@@ -24,9 +25,11 @@ export function loadPrecompiled() {
 }
 
 /**
- * A scan is over in seconds, and Node.js 20 would spend a third of its CPU time on optimising code that hardly runs
- * again. Later versions have a cheaper compiler for that, and no such flag.
+ * A scan is over in seconds and has no pauses to hide. Node.js 20 would spend a third of its CPU time on optimising code
+ * that hardly runs again, and on marking the heap in small steps. Later versions have other compilers and flags.
  */
-export function optimiseOnlyHotCode() {
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=300000");
+export function tuneForShortRun() {
+  if (!process.versions.node.startsWith("20.")) return;
+  setFlagsFromString("--always-sparkplug --interrupt-budget=300000 --max-inlined-bytecode-size-cumulative=150");
+  setFlagsFromString("--no-incremental-marking");
 }

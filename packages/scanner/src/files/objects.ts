@@ -147,9 +147,9 @@ export function findObjects(source: Source, documents: Document[]): { objects: F
       if (OBJECT_KEYS.some((key) => key in fields)) stray ??= error;
       return;
     }
-    // Passing over a misspelt webhook configuration as a kind that we do not know would give a clean verdict.
-    const meant = HELD_KINDS.find(({ group, kind: known }) => group.startsWith("admission") && known === kind);
     if (!heldKindOf({ apiVersion, kind })) {
+      // Passing over a misspelt webhook configuration as a kind that we do not know would give a clean verdict.
+      const meant = HELD_KINDS.find(({ group, kind: known }) => group.startsWith("admission") && known === kind);
       if (meant && /^[^.]*$|k8s|admission/.test(apiVersion)) throw refuse(`${kind} is not in apiVersion ${apiVersion}`);
       if (apiVersion.startsWith("admissionregistration.k8s.io/v1") && !kind.startsWith("Initializer")) {
         throw refuse(`${apiVersion} has no kind ${kind}`);
