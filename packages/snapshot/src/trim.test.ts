@@ -24,6 +24,13 @@ test("keeps a workload's other fields, without environment values or the last ap
   expect(containerOf(outline(deployment({ env, image: "a:1" })))).toEqual({ name: "a", image: "a:1" });
 });
 
+test("leaves the object that it is given as it was", () => {
+  const original = deployment({ env: [{ name: "A", value: "hunter2" }], args: ["--password=hunter2"] });
+  const before = structuredClone(original);
+  expect(JSON.stringify(trim(original))).not.toContain("hunter2");
+  expect(original).toEqual(before);
+});
+
 test("a Secret keeps only its keys", () => {
   const secret = { apiVersion: "v1", kind: "Secret", metadata: { name: "a" } };
   expect(keepWhole({ ...secret, data: { a: "eA==" }, stringData: { b: "x" } })).toEqual({

@@ -95,6 +95,21 @@ describe.skipIf(!hasControlPlane())("a scan of a real API server", () => {
       expect([gapsIn(snapshot), contents(snapshot)]).toEqual([[], expected]);
     });
 
+    test("a page that is cut once it has named the next, with no object twice", async () => {
+      const lost = '{"kind":"NamespaceList","metadata":{"continue":"lost"},"items":[';
+      const cut = times(1, (_, reply) => reply.write(lost, () => setTimeout(() => reply.destroy(), 50)) || true);
+      const tokens: unknown[] = [];
+      expectRight(
+        await scanThrough((url, ...rest) => {
+          if (url.pathname !== "/api/v1/namespaces") return false;
+          url.searchParams.set("limit", "2");
+          tokens.push(url.searchParams.get("continue"));
+          return cut(url, ...rest);
+        }),
+      );
+      expect(tokens.slice(0, 2)).toEqual([null, "lost"]);
+    });
+
     test("a 429, having waited as long as Retry-After asks", async () => {
       const at: number[] = [];
       expectRight(

@@ -9,6 +9,11 @@ function podCount({ kind, status }: Workload): number {
   return (kind === "DaemonSet" ? status?.currentNumberScheduled : status?.replicas) ?? 0;
 }
 
+function isAllReady(workload: Workload): boolean {
+  const { readyReplicas, numberReady } = workload.status ?? {};
+  return (readyReplicas ?? numberReady ?? 0) === podCount(workload);
+}
+
 function declares({ spec }: Workload, target: number | string): boolean {
   return spec.template.spec.containers.some(({ ports = [] }) =>
     ports.some(({ name, containerPort }) => target === name || target === containerPort),
@@ -26,6 +31,7 @@ function isAccountedFor({ spec }: Service, slices: EndpointSlice[], neighbours: 
   return (
     workloads.length > 0 &&
     pods.size === workloads.reduce((sum, workload) => sum + podCount(workload), 0) &&
+    workloads.every(isAllReady) &&
     endpoints.every(({ conditions }) => conditions?.ready !== false) &&
     workloads.every((workload) => spec.ports?.every(({ targetPort }) => declares(workload, targetPort)))
   );

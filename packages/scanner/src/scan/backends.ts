@@ -1,12 +1,9 @@
 import { type AnyObject, formatSelector, objectKey, type Service } from "@gatewatch/snapshot";
-import pLimit from "p-limit";
 import { SERVICE_NAME_LABEL, serviceKeyOf } from "../backends.ts";
 import { kindsIn, type Reader } from "./reader.ts";
 
 /** Keeps the address of a request short. */
 const NAMES_PER_REQUEST = 100;
-/** Fewer than the client allows, so that the next page of a long list does not queue behind them all. */
-const POD_READS = 4;
 
 /** The EndpointSlices of these Services. One selector covers many, and namesakes in other namespaces are dropped. */
 export async function readEndpointSlices(reader: Reader, services: Service[]): Promise<AnyObject[]> {
@@ -32,11 +29,8 @@ export async function readSelectedPods(reader: Reader, services: Service[]): Pro
     const selection = { namespace: metadata.namespace, labelSelector: formatSelector({ matchLabels: spec.selector }) };
     if (selection.labelSelector) selections.set(JSON.stringify(selection), selection);
   }
-  const limit = pLimit(POD_READS);
   const pods = await Promise.all(
-    [...selections.values()].map((selection) =>
-      limit(() => reader.listAll(kindsIn("pods"), { ...selection, cached: true })),
-    ),
+    [...selections.values()].map((selection) => reader.listAll(kindsIn("pods"), { ...selection, cached: true })),
   );
   return distinct(pods.flat());
 }

@@ -226,6 +226,23 @@ describe.skipIf(!hasControlPlane())("a real cluster", () => {
     });
   });
 
+  test("with more than 20 backends, gives the pods of only those that their endpoints do not account for", async () => {
+    const places = Array.from({ length: 20 }, (_, index) => `many-${index}`);
+    const declared = { containers: [{ name: "api", image: "api:1", ports: [{ containerPort: 443 }] }] };
+    const calling = webhook("many", {});
+    const webhooks = places.flatMap(
+      (namespace) => webhook(namespace, { service: { namespace, name: "api" } }).webhooks,
+    );
+    await cluster.apply(...places.flatMap((place) => application(place, declared)), { ...calling, webhooks });
+    for (const place of places) {
+      const status = { replicas: place === "many-7" ? 2 : 1, readyReplicas: 1 };
+      const path = `/apis/apps/v1/namespaces/${place}/deployments/api/status`;
+      await cluster.must("PUT", path, { body: { ...(await cluster.must("GET", path)), status } });
+    }
+    const { pods } = await open(cluster.kubeconfig).scan();
+    expect(ids(pods)).toEqual(["backend/api", "kube-system/kube-apiserver-a", "many-7/api"]);
+  });
+
   describe("in a dry run", () => {
     const create = (resource: string, kind: string, name: string): DryRunRequest => ({
       operation: "CREATE",
