@@ -17,7 +17,7 @@ const bytecode = `${filename}.${process.version}-${process.platform}-${process.a
 /** `main` of src/main.ts, and a way to save the bytecode of all that it has run. */
 export function loadPrecompiled() {
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-  // The build has escaped every other letter.
+  // The build leaves only ASCII in it, which is quicker to read than UTF-8.
   const script = new Script(readFileSync(filename).toString("ascii"), { filename, cachedData });
   const module = { exports: {} };
   script.runInThisContext()(module, createRequire(url), { url: url.href, dirname: dirname(filename) });
@@ -30,6 +30,7 @@ export function loadPrecompiled() {
  */
 export function tuneForShortRun() {
   if (!process.versions.node.startsWith("20.")) return;
-  setFlagsFromString("--always-sparkplug --interrupt-budget=300000 --max-inlined-bytecode-size-cumulative=150");
-  setFlagsFromString("--no-incremental-marking");
+  setFlagsFromString(
+    "--always-sparkplug --interrupt-budget=300000 --max-inlined-bytecode-size-cumulative=150 --no-incremental-marking",
+  );
 }

@@ -61,7 +61,7 @@ export function validate(policy: Policy, bindings: Bindings, environment: Enviro
   const { validations, messages, auditAnnotations } = environment.compiler.policy(policy);
   const failsClosed = policy.spec.failurePolicy === "Fail";
   const evaluation: Evaluation = emptyEvaluation();
-  const budget = budgetFor("others", environment);
+  const [budget, annotationBudget] = [budgetFor("others", environment), budgetFor("others", environment)];
 
   for (const [index, validation] of validations.entries()) {
     const result = evaluate(validation, bindings, environment, budget);
@@ -86,8 +86,6 @@ export function validate(policy: Policy, bindings: Bindings, environment: Enviro
     }
   }
 
-  if (auditAnnotations.length === 0) return withinBudget(evaluation, budget, failsClosed);
-  const annotationBudget = budgetFor("others", environment);
   for (const [index, annotation] of auditAnnotations.entries()) {
     const result = evaluate(annotation, bindings, environment, annotationBudget);
     if (result.kind === "error" && failsClosed) {

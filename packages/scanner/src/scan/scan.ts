@@ -42,7 +42,7 @@ export interface ScanOptions {
 }
 
 const ADMISSION = "admissionregistration.k8s.io/";
-/** A page of them is no larger than one of 500 workloads. Before 1.34 the server reads each further page from etcd. */
+/** The page size for kinds whose objects take about a kilobyte. Each page waits for the one before it. */
 const SMALL_OBJECTS = 5000;
 
 export async function readVersion(client: Client, attempts?: number): Promise<string> {
