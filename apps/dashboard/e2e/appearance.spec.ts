@@ -30,6 +30,7 @@ for (const path of PAGES) {
     page.on("request", (request) => origins.add(new URL(request.url()).origin));
     await page.emulateMedia({ colorScheme: "light", reducedMotion: "reduce" });
     await open(page, path);
+    await expect(page.locator("head > title")).toHaveCount(1);
     const axe = () => new AxeBuilder({ page }).setLegacyMode();
     expect((await axe().analyze()).violations).toEqual([]);
 

@@ -25,6 +25,12 @@ test("an open page follows a webhook through Ignore and an upgrade, and ends by 
   await expect(main.getByText("No known blockers", { exact: true })).toBeVisible();
   await expect(freshness).toContainText("Live since");
   let loads = 0;
+  const titles = await page.evaluateHandle(() => {
+    const seen = new Set([document.title]);
+    const changes = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(() => seen.add(document.title)).observe(document, changes);
+    return seen;
+  });
   page.on("request", (request) => (loads += Number(request.resourceType() === "document")));
 
   await test.step("the webhook is added, then switched to Ignore", async () => {
@@ -73,6 +79,12 @@ test("an open page follows a webhook through Ignore and an upgrade, and ends by 
     await expect(row("down")).toContainText(/refused/i);
     await expect(row("local")).toContainText(/1\.33 → 1\.34.*Live since/);
     expect((await page.request.get(`${url}/api/export?cluster=down`)).status()).toBe(412);
+  });
+
+  await test.step("the tab kept a title through every refresh and navigation", async () => {
+    expect(await titles.evaluate((seen) => [...seen])).toEqual(
+      ["", "History · ", "Clusters · "].map((name) => `${name}local · Gatewatch`),
+    );
   });
 });
 

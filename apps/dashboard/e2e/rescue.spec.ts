@@ -21,7 +21,7 @@ test("an open overview leads with the culprit of a stuck upgrade, and its comman
   await expect(main.getByText("Stuck", { exact: true })).toBeVisible({ timeout: 90_000 });
   await expect(main.getByRole("heading", { level: 1 })).toContainText("from 1.32 to 1.33");
   await expect(main.getByText("is stuck, because guard.example.com is down").first()).toBeVisible();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
 
   const command = await wayOut
     .getByText(/^kubectl patch/)

@@ -9,6 +9,7 @@ import { plural, Text } from "@/components/text.tsx";
 import { IncompleteNotice } from "@/findings/incomplete.tsx";
 import { NoReport } from "@/shell/no-report.tsx";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
+import { TabTitle } from "@/shell/tab-title.tsx";
 import { FixFirst } from "./_components/fix-first.tsx";
 import { Glance } from "./_components/glance.tsx";
 import { PhaseTrack } from "./_components/phase-track.tsx";
@@ -23,7 +24,7 @@ const WASHES: Partial<Record<Tone, string>> = {
 
 export default async function Overview({ searchParams }: PageProps): Promise<ReactNode> {
   const { cluster, report } = await getSelection(searchParams);
-  if (!cluster || !report) return <NoReport title="Can I upgrade?" />;
+  if (!cluster || !report) return <NoReport title="Can I upgrade?" tab="" />;
 
   const { verdict, summary, counts, current, currentAssumed, target, path } = report;
   const { tone, label } = lookOf(report);
@@ -40,6 +41,7 @@ export default async function Overview({ searchParams }: PageProps): Promise<Rea
 
   return (
     <>
+      <TabTitle />
       <IncompleteNotice report={report} />
       <Card className="overflow-hidden">
         <div

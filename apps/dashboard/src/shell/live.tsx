@@ -19,7 +19,7 @@ interface Live {
 }
 
 const RETRY_DELAY = 3000;
-const LiveContext = createContext<Live | undefined>(undefined);
+export const LiveContext = createContext<Live | undefined>(undefined);
 
 export function useLive(): Live {
   const live = use(LiveContext);

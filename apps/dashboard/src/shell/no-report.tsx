@@ -53,10 +53,10 @@ function Reason(): ReactNode {
 }
 
 /** Stands in for a page whose cluster has no Report, and says why. */
-export function NoReport({ title }: { title: string }): ReactNode {
+export function NoReport({ title, tab }: { title: string; tab?: string }): ReactNode {
   return (
     <>
-      <PageHeader title={title} />
+      <PageHeader title={title} tab={tab} />
       <Reason />
     </>
   );

@@ -6,8 +6,6 @@ import { PageHeader } from "@/components/page-header.tsx";
 import { Text } from "@/components/text.tsx";
 import { UploadForm } from "./_components/upload-form.tsx";
 
-export const metadata = { title: "Scan files" };
-
 export default function Files(): ReactNode {
   return (
     <>

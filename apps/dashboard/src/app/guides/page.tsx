@@ -11,8 +11,6 @@ import { plural } from "@/components/text.tsx";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
 import { findingsFor } from "./_components/applies-to.tsx";
 
-export const metadata = { title: "Guides" };
-
 const TOPICS: { topic: Guide["topic"]; title: string; icon: LucideIcon }[] = [
   { topic: "Upgrade", title: "Get through an upgrade", icon: CircleArrowUp },
   { topic: "Diagnose", title: "Something is broken", icon: Stethoscope },

@@ -1,6 +1,5 @@
 import { type Comparison, refusalCode } from "@gatewatch/runtime";
 import { History } from "lucide-react";
-import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/button.tsx";
 import { Section } from "@/components/card.tsx";
@@ -15,8 +14,6 @@ import { Changes } from "./_components/changes.tsx";
 import { Reminders } from "./_components/reminders.tsx";
 import { ScanList } from "./_components/scan-list.tsx";
 import { historyHref, type View, viewSchema } from "./_components/view.ts";
-
-export const metadata: Metadata = { title: "History" };
 
 const PAGE_SIZE = 50;
 

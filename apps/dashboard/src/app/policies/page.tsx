@@ -9,8 +9,6 @@ import { NoReport } from "@/shell/no-report.tsx";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
 import { PolicyList } from "./_components/policy-list.tsx";
 
-export const metadata = { title: "Policies" };
-
 export default async function Policies({ searchParams }: PageProps): Promise<ReactNode> {
   const { report } = await getSelection(searchParams);
   if (!report) return <NoReport title="Policies" />;

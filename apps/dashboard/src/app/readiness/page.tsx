@@ -18,8 +18,6 @@ import { choiceViews, hopViews } from "./_components/plan-view.ts";
 import { Rehearse } from "./_components/rehearse.tsx";
 import { Runbook } from "./_components/runbook.tsx";
 
-export const metadata = { title: "Readiness" };
-
 export default async function Readiness({ searchParams }: PageProps): Promise<ReactNode> {
   const { cluster, report: scanned } = await getSelection(searchParams);
   if (!cluster || !scanned) return <NoReport title="Readiness" />;
@@ -38,11 +36,9 @@ export default async function Readiness({ searchParams }: PageProps): Promise<Re
   return (
     <>
       <PageHeader
-        title={
-          <span className="flex flex-wrap items-center gap-x-3">
-            Readiness for {report.target} <VerdictBadge verdict={report.verdict} withoutRules={report.withoutRules} />
-          </span>
-        }
+        title={`Readiness for ${report.target}`}
+        tab="Readiness"
+        badge={<VerdictBadge verdict={report.verdict} withoutRules={report.withoutRules} />}
         description={<Text>{report.summary}</Text>}
         actions={<Downloads cluster={cluster.id} query={named} />}
       />

@@ -14,8 +14,6 @@ import { PageHeader } from "@/components/page-header.tsx";
 import { releaseHref } from "./_components/links.ts";
 import { describeVerification, VerificationBadge } from "./_components/verification.tsx";
 
-export const metadata = { title: "Reference" };
-
 const PARTS = [
   {
     path: "plugins",

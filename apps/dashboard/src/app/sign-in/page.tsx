@@ -1,4 +1,3 @@
-import type { Metadata } from "next";
 import { headers } from "next/headers";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
@@ -8,9 +7,8 @@ import { Field, Input } from "@/components/inputs.tsx";
 import { Notice } from "@/components/states.tsx";
 import { type SignInError, visitorIn } from "@/server/visitor.ts";
 import { Logo } from "@/shell/logo.tsx";
+import { TabTitle } from "@/shell/tab-title.tsx";
 import type { Query } from "@/shell/versions.ts";
-
-export const metadata: Metadata = { title: "Sign in" };
 
 const ERRORS = new Map<unknown, string>(
   Object.entries({
@@ -28,6 +26,7 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
   const [next, error] = [String(query.next ?? "/"), ERRORS.get(query.error)];
   return (
     <main className="flex min-h-dvh flex-col items-center justify-center gap-6 bg-canvas px-4 pt-8 pb-[14vh]">
+      <TabTitle page="Sign in" />
       <Logo />
       <Card className="flex w-full max-w-sm flex-col gap-5 p-6">
         <div>

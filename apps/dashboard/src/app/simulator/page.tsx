@@ -2,8 +2,6 @@ import type { ReactNode } from "react";
 import { PageHeader } from "@/components/page-header.tsx";
 import { Simulator } from "./_components/simulator.tsx";
 
-export const metadata = { title: "Simulator" };
-
 export default function SimulatorPage(): ReactNode {
   return (
     <>

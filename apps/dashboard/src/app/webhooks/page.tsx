@@ -12,8 +12,6 @@ import { getSelection, type PageProps } from "@/shell/selection.ts";
 import { requestFilter } from "./_components/request-filter.ts";
 import { WebhookList, type WebhookRow } from "./_components/webhook-list.tsx";
 
-export const metadata = { title: "Webhooks" };
-
 function rowOf(entry: WebhookEntry): WebhookRow {
   const { name, type, configuration, rules, failurePolicy, timeoutSeconds, health, risk, service } = entry;
   return {

@@ -16,8 +16,6 @@ import { rowsOf } from "./_components/rows.ts";
 import { UnreadRules } from "./_components/unread-rules.tsx";
 import { WorkloadList } from "./_components/workload-list.tsx";
 
-export const metadata = { title: "Workloads" };
-
 export default async function Workloads({ searchParams }: PageProps): Promise<ReactNode> {
   const { report } = await getSelection(searchParams);
   if (!report) return <NoReport title="Workloads" />;
@@ -32,6 +30,7 @@ export default async function Workloads({ searchParams }: PageProps): Promise<Re
     <>
       <PageHeader
         title="Will every pod come back?"
+        tab="Workloads"
         description={`The upgrade to ${report.target} evicts every pod, and its replacement meets today’s admission rules.`}
       >
         {tally(workloads).map(({ tone, label, count }) => (

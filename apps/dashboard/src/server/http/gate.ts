@@ -1,5 +1,5 @@
 import type { Runtime } from "@gatewatch/runtime";
-import { QUERY_HEADER, type Visitor, VISITOR_HEADER } from "../visitor.ts";
+import { type Visitor, VISITOR_HEADER } from "../visitor.ts";
 import type { Access } from "./access.ts";
 import { setSecurityHeaders } from "./headers.ts";
 import { whyForeign } from "./hosts.ts";
@@ -17,9 +17,8 @@ export function guard(pages: Handler, access: Access, log: Runtime["log"]): Hand
   const methods = { token: access.token !== undefined, oidc: access.oidc !== undefined };
   const signIn = methods.token || methods.oidc ? new SignIn(access, log) : undefined;
 
-  function pass({ request, response, url }: Exchange, visitor: Visitor): Promise<void> {
+  function pass({ request, response }: Exchange, visitor: Visitor): Promise<void> {
     request.headers[VISITOR_HEADER] = JSON.stringify(visitor);
-    request.headers[QUERY_HEADER] = url.search;
     return pages(request, response);
   }
 

@@ -14,7 +14,7 @@ type Props = PageProps<{ slug: string }>;
 
 export async function generateMetadata({ params }: Props): Promise<Metadata> {
   const guide = findGuide((await params).slug);
-  return { title: guide?.title, description: guide?.summary };
+  return { description: guide?.summary };
 }
 
 function Neighbour({ label, guide }: { label: string; guide?: Guide }): ReactNode {

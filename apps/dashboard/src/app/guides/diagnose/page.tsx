@@ -4,8 +4,6 @@ import { explain } from "@/diagnose/explain.ts";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
 import { PasteBox } from "./paste-box.tsx";
 
-export const metadata = { title: "Paste an error" };
-
 export default async function DiagnosePage({ searchParams }: PageProps): Promise<ReactNode> {
   const text = [(await searchParams).q].flat().at(-1) ?? "";
   const { report, getSnapshot } = await getSelection(searchParams);

@@ -5,8 +5,6 @@ import { getSelection, type PageProps } from "@/shell/selection.ts";
 import { changedGates } from "../_components/in-cluster.ts";
 import { GateBrowser } from "./_components/gate-browser.tsx";
 
-export const metadata = { title: "Feature gates" };
-
 export default async function FeatureGatesPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { report, getSnapshot } = await getSelection(searchParams);
   const snapshot = await getSnapshot();

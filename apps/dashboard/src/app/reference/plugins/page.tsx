@@ -6,8 +6,6 @@ import { PageHeader } from "@/components/page-header.tsx";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
 import { PluginBrowser } from "./_components/plugin-browser.tsx";
 
-export const metadata = { title: "Admission plugins" };
-
 export default async function PluginsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { report, getSnapshot } = await getSelection(searchParams);
   const examples = ADMISSION_PLUGINS.filter(({ name }) => pluginNote(name).example).map(({ name }) => [

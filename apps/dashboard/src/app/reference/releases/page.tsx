@@ -10,8 +10,6 @@ import { releaseHref } from "../_components/links.ts";
 import { PathBadge, ReleaseDate } from "../_components/release-facts.tsx";
 import { VerificationBadge } from "../_components/verification.tsx";
 
-export const metadata = { title: "Releases" };
-
 export default async function ReleasesPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { report } = await getSelection(searchParams);
   return (

@@ -4,8 +4,6 @@ import { getSelection, type PageProps } from "@/shell/selection.ts";
 import { apiUsers } from "../_components/in-cluster.ts";
 import { ApiBrowser } from "./_components/api-browser.tsx";
 
-export const metadata = { title: "Removed APIs" };
-
 export default async function RemovedApisPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { report, getSnapshot } = await getSelection(searchParams);
   return (

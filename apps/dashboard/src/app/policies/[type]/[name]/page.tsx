@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { listPolicies } from "@gatewatch/admission";
 import { namespacesInScope } from "@gatewatch/readiness";
-import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { Actions } from "@/app/policies/_components/actions.tsx";
@@ -22,10 +21,6 @@ import { NoReport } from "@/shell/no-report.tsx";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
 
 type Props = PageProps<{ type: string; name: string }>;
-
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  return { title: (await params).name };
-}
 
 export default async function PolicyPage({ params, searchParams }: Props): Promise<ReactNode> {
   const route = await params;

@@ -1,6 +1,5 @@
 import { addMinors, compareMinors, gateChanges, type Minor, REMOVED_APIS, VERSIONS } from "@gatewatch/reference";
 import { RELEASE_NOTES } from "@gatewatch/reference/notes";
-import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/button.tsx";
@@ -33,10 +32,6 @@ interface PageSection {
 async function versionOf({ params }: Props): Promise<Minor> {
   const { minor } = await params;
   return VERSIONS.find((version) => version === minor) ?? notFound();
-}
-
-export async function generateMetadata(props: Props): Promise<Metadata> {
-  return { title: `Kubernetes ${await versionOf(props)}` };
 }
 
 /** The cluster, judged for this release whatever target the user has chosen. */

@@ -1,6 +1,5 @@
 import { listWebhooks, type Webhook } from "@gatewatch/admission";
 import type { Minor } from "@gatewatch/reference";
-import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { type ReactNode, Suspense } from "react";
 import { BackendFacts } from "@/app/webhooks/_components/backend-facts.tsx";
@@ -22,10 +21,6 @@ import { NoReport } from "@/shell/no-report.tsx";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
 
 type Props = PageProps<{ type: string; configuration: string; name: string }>;
-
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  return { title: (await params).name };
-}
 
 async function Caught({
   cluster,

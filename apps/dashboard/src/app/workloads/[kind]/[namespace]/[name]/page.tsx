@@ -1,4 +1,3 @@
-import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { JourneyTrack } from "@/app/workloads/_components/journey.tsx";
@@ -16,10 +15,6 @@ import { NoReport } from "@/shell/no-report.tsx";
 import { getSelection, type PageProps } from "@/shell/selection.ts";
 
 type Props = PageProps<{ kind: string; namespace: string; name: string }>;
-
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  return { title: (await params).name };
-}
 
 export default async function WorkloadPage({ params, searchParams }: Props): Promise<ReactNode> {
   const route = await params;
