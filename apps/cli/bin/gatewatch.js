@@ -7,3 +7,5 @@ const { main } = isPrecompiled ? loadPrecompiled() : await import("../dist/main.
 // Not at once, since V8 refuses any bytecode that was made under other flags, that of Node's own modules too.
 if (isPrecompiled) setImmediate(() => tuneForShortRun());
 await main(args);
+// Once all is written. Node.js would otherwise take the heap apart first.
+process.once("beforeExit", () => process.exit());

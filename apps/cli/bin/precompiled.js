@@ -24,13 +24,21 @@ export function loadPrecompiled() {
   return { main: module.exports.main, saveBytecode: () => writeFileSync(bytecode, script.createCachedData()) };
 }
 
-/**
- * A scan is over in seconds and has no pauses to hide. Node.js 20 would spend a third of its CPU time on optimising code
- * that hardly runs again, and on marking the heap in small steps. Later versions have other compilers and flags.
- */
+/** A scan is over in seconds, has no pauses to hide, and may share its cores with the API server. */
+const SHORT_RUN = [
+  // Node.js 20 would spend a third of its CPU time on optimising code that hardly runs again.
+  "--always-sparkplug",
+  "--interrupt-budget=300000",
+  "--max-inlined-bytecode-size-cumulative=150",
+  // Code that is not optimised lives on its inline caches, and a cluster's objects come in many shapes.
+  "--no-lazy-feedback-allocation",
+  "--max-valid-polymorphic-map-count=10",
+  // Collecting garbage in small steps, or in several threads, takes more CPU time in all.
+  "--no-incremental-marking",
+  "--no-parallel-scavenge",
+];
+
+/** Later versions of Node.js have other compilers and flags. */
 export function tuneForShortRun() {
-  if (!process.versions.node.startsWith("20.")) return;
-  setFlagsFromString(
-    "--always-sparkplug --interrupt-budget=300000 --max-inlined-bytecode-size-cumulative=150 --no-incremental-marking",
-  );
+  if (process.versions.node.startsWith("20.")) setFlagsFromString(SHORT_RUN.join(" "));
 }

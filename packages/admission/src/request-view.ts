@@ -65,8 +65,9 @@ export class RequestView {
   readonly isNamespace: boolean;
   readonly namespace?: RequestBody;
   readonly #surroundings: Surroundings;
-  readonly #inputs = new Map<string, Inputs>();
-  readonly #results = new Map<string, Result>();
+  /** Most expressions see the request in its own version, and most requests meet no webhook's condition. */
+  #unconverted?: Inputs;
+  #results?: Map<string, Result>;
 
   constructor(request: AdmissionRequest, stage: Stage, surroundings: Surroundings) {
     const { resource, subResource } = request;
@@ -83,13 +84,14 @@ export class RequestView {
 
   /** The variables of a matchCondition: it gets no `namespaceObject`, and `request.resource` is never converted. */
   conditionBindings(via: ApiResource | undefined, params?: unknown): Bindings {
-    const { object, oldObject, access, request } = this.#converted(via, false);
+    const { object, oldObject, access, request } = this.#inputs(via, false);
     return bind({ object, oldObject, access, request, params }, MARKERS);
   }
 
   /** A webhook's condition depends on the request alone, so webhooks that share one have it evaluated once. */
   conditionResult(via: ApiResource | undefined, expression: string, evaluate: (bindings: Bindings) => Result): Result {
     if (via) return evaluate(this.conditionBindings(via));
+    this.#results ??= new Map();
     let result = this.#results.get(expression);
     if (!result) this.#results.set(expression, (result = evaluate(this.conditionBindings(via))));
     return result;
@@ -97,19 +99,19 @@ export class RequestView {
 
   validationBindings(via: ApiResource | undefined, params?: unknown): Bindings {
     const namespaceObject = this.isNamespace ? undefined : this.namespace;
-    const { object, oldObject, access, request } = this.#converted(via, true);
+    const { object, oldObject, access, request } = this.#inputs(via, true);
     return bind({ object, oldObject, access, request, namespaceObject, params }, MARKERS);
   }
 
-  #converted(via: ApiResource | undefined, convertsResource: boolean): Inputs {
-    const key = via ? `${apiVersionOf(via)} ${convertsResource}` : "";
-    let inputs = this.#inputs.get(key);
-    if (inputs) return inputs;
+  #inputs(via: ApiResource | undefined, convertsResource: boolean): Inputs {
+    return via ? this.#converted(via, convertsResource) : (this.#unconverted ??= this.#converted(via, false));
+  }
 
+  #converted(via: ApiResource | undefined, convertsResource: boolean): Inputs {
     const { kind, resource, object, oldObject } = this.request;
     // A subresource with a kind of its own, such as Scale, keeps it in every version.
     const target = via?.kind === kind.kind ? via : undefined;
-    inputs = {
+    return {
       object: this.#convert(object, target),
       oldObject: this.#convert(oldObject, target),
       access: this.request.access,
@@ -118,8 +120,6 @@ export class RequestView {
         via && convertsResource ? { ...resource, group: via.group, version: via.version } : resource,
       ),
     };
-    this.#inputs.set(key, inputs);
-    return inputs;
   }
 
   /** Conversion code is not run, so only what it never touches stays known. */

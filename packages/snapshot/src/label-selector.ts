@@ -17,9 +17,9 @@ function meets({ key, operator, values = [] }: Requirement, labels: Labels): boo
 }
 
 /** An empty selector selects everything. */
-export function selects({ matchLabels = {}, matchExpressions = [] }: LabelSelector, labels: Labels = {}): boolean {
+export function selects({ matchLabels, matchExpressions }: LabelSelector, labels: Labels = {}): boolean {
   for (const key in matchLabels) if (labels[key] !== matchLabels[key]) return false;
-  return matchExpressions.every((requirement) => meets(requirement, labels));
+  return matchExpressions?.every((requirement) => meets(requirement, labels)) ?? true;
 }
 
 /** The selector as `kubectl -l` takes it. */

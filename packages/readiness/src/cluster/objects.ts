@@ -26,8 +26,8 @@ export function inNamespace<Name extends Collection>(
   collection: Name,
   namespace: string | undefined,
 ): Held[Name] {
-  const objects = byNamespace(cluster, collection).get(namespace);
-  return (objects ? inOrder(cluster, objects) : []) as Held[Name];
+  const objects = byNamespace(cluster, collection).get(namespace) ?? [];
+  return (objects.length > 1 ? inOrder(cluster, objects) : objects) as Held[Name];
 }
 
 export function objectsInFocus<Name extends Collection>(context: Context, collection: Name): Held[Name] {

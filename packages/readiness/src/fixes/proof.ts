@@ -10,7 +10,7 @@ import { type Trial, tryEdits } from "./trial.ts";
 
 /** What the checks that a fix can affect find after it. The findings of the others stand. */
 interface Outcome {
-  rerun: Set<Check>;
+  rerun: Check[];
   /** By id, whether each is only an aside. */
   left: Map<string, boolean>;
   /** Findings that are new, or more severe. */
@@ -32,12 +32,16 @@ function focusFor(trial: Trial): (check: Check) => Focus | undefined {
 /** Judges a cluster again after a change, and gives what a fresh judgement of the changed Snapshot would. */
 export class Prover {
   readonly #outcomes = new Map<string, Outcome>();
+  /** Checks that read the same have the same focus. */
+  readonly #alike: Check[][];
 
   constructor(
     readonly context: Context,
     readonly checks: readonly Check[],
     readonly judgement: Judgement,
-  ) {}
+  ) {
+    this.#alike = [...groupBy(checks, ({ reads }) => reads.join()).values()];
+  }
 
   /** If the edits clear all of the findings, those that they reveal. Otherwise undefined. */
   prove(findings: Observed[], edits: Edit[]): Observed[] | undefined {
@@ -45,25 +49,29 @@ export class Prover {
     const outcome = this.#outcomes.get(key) ?? this.#judgeAfter(edits);
     this.#outcomes.set(key, outcome);
     const gone = ({ id, check, aside }: Observed): boolean =>
-      outcome.rerun.has(check) && (!outcome.left.has(id) || (outcome.left.get(id) === true && !aside));
+      outcome.rerun.includes(check) && (!outcome.left.has(id) || (outcome.left.get(id) === true && !aside));
     return findings.every(gone) ? outcome.reveals : undefined;
   }
 
   #judgeAfter(edits: Edit[]): Outcome {
     const trial = tryEdits(this.context, edits);
-    const outcome: Outcome = { rerun: new Set(), left: new Map(), reveals: [] };
+    const outcome: Outcome = { rerun: [], left: new Map(), reveals: [] };
     const isWorse = (left: Observed): boolean => {
       const known = this.judgement.get(left.id);
       return !left.check.ofThePresent && (!known || bySeverity(left, known) < 0);
     };
-    for (const [focus, checks] of groupBy(this.checks, focusFor(trial))) {
+    const focusOf = focusFor(trial);
+    for (const checks of this.#alike) {
+      const focus = focusOf(checks[0] as Check);
       if (!focus) continue;
-      const found = [...observe(focused(trial.after, focus, true), checks).values()];
-      for (const check of checks) outcome.rerun.add(check);
-      for (const { id, aside = false } of found) outcome.left.set(id, aside);
-      // What a fix uncovers is told in words, and those need the whole of it.
-      const revealing = [...new Set(found.filter(isWorse).map(({ check }) => check))];
+      outcome.rerun.push(...checks);
+      const revealing: Check[] = [];
+      for (const left of observe(focused(trial.after, focus, true), checks).values()) {
+        outcome.left.set(left.id, left.aside ?? false);
+        if (isWorse(left) && !revealing.includes(left.check)) revealing.push(left.check);
+      }
       if (revealing.length === 0) continue;
+      // What a fix uncovers is told in words, and those need the whole of it.
       outcome.reveals.push(...[...observe(focused(trial.after, focus), revealing).values()].filter(isWorse));
     }
     return outcome;
