@@ -1,6 +1,7 @@
 import { type BoundPolicy, evaluatePolicy, type Match, matchWebhook, type Webhook } from "@gatewatch/admission";
 import type { NamedExpression } from "@gatewatch/snapshot";
 import { defineCheck, type Observation, type Proposal } from "../../check.ts";
+import { isFromFiles } from "../../cluster/absence.ts";
 import { perObject } from "../../cluster/cache.ts";
 import type { Context } from "../../cluster/context.ts";
 import { environmentAt } from "../../cluster/environment.ts";
@@ -14,6 +15,7 @@ import { severityOf } from "../../replay/severity.ts";
 import { isOnPath } from "../../replay/upgrade-request.ts";
 import type { Fix } from "../../report.ts";
 import { conditionsOf, type Interceptor, isWebhook } from "../../subject.ts";
+import { code } from "../../text.ts";
 import { nameOf } from "./obstructions.ts";
 
 /** A webhook's or policy's conditions, and how they take ordinary requests in any namespace. */
@@ -106,6 +108,24 @@ function firstErringPod(context: Context, interceptor: Interceptor): Hit[] {
   return erringPods(context, interceptor).slice(0, 1);
 }
 
+/** Only files can hold such a condition. A policy's is left to `policy-expression-invalid`. */
+function uncompiled(context: Context, interceptor: Interceptor): Observation | undefined {
+  const { behaviour, compiler } = environmentAt(context, context.current);
+  if (!isWebhook(interceptor) || !behaviour.matchConditions || !isFromFiles(context, interceptor.configuration))
+    return undefined;
+  for (const { name, expression } of conditionsOf(interceptor)) {
+    const compiled = compiler.condition(expression);
+    if (compiled.ok) continue;
+    return {
+      subject: interceptor,
+      severity: "warning",
+      title: `${nameOf(interceptor)} has a matchCondition that ${context.current} cannot compile.`,
+      detail: `The API server will refuse to store its configuration. ${code(name)}: ${compiled.error.message}.`,
+    };
+  }
+  return undefined;
+}
+
 function observation(context: Context, interceptor: Interceptor): Observation | undefined {
   const tried = isWebhook(interceptor) ? ofWebhook(context, interceptor) : ofPolicy(context, interceptor);
   const errors = tried.matches.flatMap(({ summary, match }) =>
@@ -138,10 +158,10 @@ export const conditionErrors = defineCheck({
   phase: "before",
   guide: "match-conditions",
   reads: ["interceptors"],
-  sees: "A matchCondition of a webhook or policy errors on a request that its rules match: one of the upgrade's, one for a workload's own pod, or a plain one with no labels or annotations, such as a pod made with `generateName`.",
+  sees: "A matchCondition of a webhook or policy errors on a request that its rules match: one of the upgrade's, one for a workload's own pod, or a plain one with no labels or annotations, such as a pod made with `generateName`. In files, a webhook's matchCondition that does not compile.",
   cannotSee: "Errors that depend on the spec of an object other than a pod.",
   run: (context) =>
     [...context.webhooks, ...context.policies]
       .filter((interceptor) => !conditionsOf(interceptor).every(isExemption))
-      .flatMap((interceptor) => observation(context, interceptor) ?? []),
+      .flatMap((interceptor) => uncompiled(context, interceptor) ?? observation(context, interceptor) ?? []),
 });

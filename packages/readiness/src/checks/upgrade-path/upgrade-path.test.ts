@@ -302,6 +302,19 @@ describe("condition-errors", () => {
     expect(findings.find(({ check }) => check === "condition-errors")?.severity).toBe(severity);
   });
 
+  test.each(["Fail", "Ignore"])("in files, one that does not compile cannot be applied, under %s", (failurePolicy) => {
+    const objects = guarding(WIDGETS, { failurePolicy, matchConditions: when("request.name != 'a' &&") });
+    expect(findingOf(inFiles(objects), "condition-errors")).toMatchObject({
+      severity: "warning",
+      title: "`guard.example.com` has a matchCondition that 1.32 cannot compile.",
+      detail: expect.stringMatching(/refuse to store.*Syntax error/),
+      fixes: [],
+    });
+    // A cluster's server did compile it, and 1.26 drops the field.
+    for (const report of [inCluster(objects), inFiles(objects, { current: "1.26" })])
+      expect(report.findings.map(({ title }) => title).join()).not.toContain("cannot compile");
+  });
+
   test("a label that the objectSelector demands is there", () => {
     const fields = {
       objectSelector: { matchLabels: { team: "a" } },
