@@ -10,7 +10,11 @@ export default {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  experimental: {
+    agentUpgrade: false,
+    // A refresh that cannot reach the server waits for it. Otherwise the browser's error page would take the tab.
+    useOffline: true,
+  },
   images: { unoptimized: true },
   // `npm run typecheck` does it, for every package.
   typescript: { ignoreBuildErrors: true },

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
+import type { Route } from "@playwright/test";
 import { expect, open, test } from "./fixtures.ts";
 
 test("a cluster that cannot be scanned shows why, and never the sample", async ({ page, startDashboard }, info) => {
@@ -37,9 +38,23 @@ test("a cluster that cannot be scanned shows why, and never the sample", async (
     await expect(page.getByRole("main").getByRole("alert")).toContainText(address);
     await expect(page.getByText(/sample|No known blockers/i)).toHaveCount(0);
   });
+});
 
-  await test.step("the page says when Gatewatch itself has gone", async () => {
-    await dashboard.stop();
-    await expect(page.getByText("lost its connection to Gatewatch")).toBeVisible();
-  });
+test("the page says when Gatewatch has gone, even during a refresh, and recovers", async ({ page, startDashboard }) => {
+  const dashboard = await startDashboard();
+  const banner = page.getByText("lost its connection to Gatewatch");
+  const refreshes: Route[] = [];
+  await page.route(/_rsc/, (route) => refreshes.push(route), { times: 1 });
+  await open(page, dashboard.url);
+  await page.getByRole("button", { name: "Scan now" }).click();
+  await expect.poll(() => refreshes).toHaveLength(1);
+
+  await dashboard.stop();
+  await Promise.all([page.waitForEvent("requestfailed", (it) => /_rsc/.test(it.url())), refreshes[0].continue()]);
+  await expect(banner).toBeVisible();
+
+  await startDashboard({ port: Number(new URL(dashboard.url).port) });
+  await expect(banner).toBeHidden();
+  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Guides" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Guides");
 });
